@@ -1,0 +1,31 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS *_kernels.c)
+
+if(EMSCRIPTEN OR CMAKE_SYSTEM_NAME STREQUAL "WASI")
+  set(vector_set WASM)
+  set(vector_flags -msimd128)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(vector_set AVX2)
+  set(vector_flags -mavx2 -mfma)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(vector_set NEON)
+else()
+  set(vector_set NO_VECTORS)
+endif()
+
+# The core's own headers, for the parts of this project that reach past the public one.
+add_library(mx_internal INTERFACE)
+target_include_directories(mx_internal INTERFACE . include)
+target_compile_definitions(mx_internal INTERFACE MX_HAS_${vector_set})
+
+# Kernels are compiled a second time, for the vector set (base/dispatch.h).
+add_library(mx_vector_kernels OBJECT ${kernels})
+target_link_libraries(mx_vector_kernels PRIVATE mx_internal)
+target_compile_definitions(mx_vector_kernels PRIVATE MX_BUILD_VECTOR)
+target_compile_options(mx_vector_kernels PRIVATE ${vector_flags})
+
+add_library(microexpr STATIC ${sources} $<TARGET_OBJECTS:mx_vector_kernels>)
+target_link_libraries(microexpr PRIVATE $<BUILD_INTERFACE:mx_internal> PUBLIC m)
+target_include_directories(microexpr PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+set_source_files_properties(base/version.c PROPERTIES
+                            COMPILE_DEFINITIONS MX_VERSION="${PROJECT_VERSION}")

@@ -1,0 +1,24 @@
+/* Picks a module's kernel table at run time.
+ *
+ * A file named `*_kernels.c` is compiled twice: as plain C, and for the target's vector set. It
+ * defines its table as `const mx_flow_kernels MX_KERNELS(mx_flow_kernels) = {..}`. The module's
+ * header has `MX_DECLARE_KERNELS(mx_flow_kernels)`, and a context keeps the pointer that
+ * `MX_PICK_KERNELS(mx_flow_kernels, simd)` gives. */
+#ifndef MX_BASE_DISPATCH_H
+#define MX_BASE_DISPATCH_H
+
+#include "microexpr.h"
+
+#define MX_DECLARE_KERNELS(type) extern const type type##_plain, type##_vector
+#define MX_PICK_KERNELS(type, simd) ((simd) == MX_SIMD_PLAIN ? &type##_plain : &type##_vector)
+
+#ifdef MX_BUILD_VECTOR
+#define MX_KERNELS(type) type##_vector
+#else
+#define MX_KERNELS(type) type##_plain
+#endif
+
+/* The most lanes of any vector set. Pad rows to it, and every set sees the same layout. */
+enum { MX_MAX_LANES = 8 };
+
+#endif

@@ -1,0 +1,55 @@
+/* The vector vocabulary, for `*_kernels.c` files only. simd_plain.h says what each word means.
+ * Loads and stores need no alignment. */
+#ifndef MX_BASE_SIMD_H
+#define MX_BASE_SIMD_H
+
+#include "base/dispatch.h"
+
+#include <string.h>
+
+#if defined(MX_BUILD_VECTOR) && defined(MX_HAS_AVX2)
+#include "base/simd_avx2.h"
+#elif defined(MX_BUILD_VECTOR) && defined(MX_HAS_NEON)
+#include "base/simd_neon.h"
+#elif defined(MX_BUILD_VECTOR) && defined(MX_HAS_WASM)
+#include "base/simd_wasm.h"
+#else
+#include "base/simd_plain.h"
+#endif
+
+static inline mx_vec vec_zero(void) { return vec_splat(0); }
+
+/* 0, 1, 2, .. */
+static inline mx_vec vec_iota(void) {
+    static const float counts[MX_MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return vec_load(counts);
+}
+
+/* The first `count` lanes, for the end of a row; the others are 0. */
+static inline mx_vec vec_load_some(const float *from, int count) {
+    if (count >= MX_LANES) return vec_load(from);
+    float lanes[MX_LANES] = {0};
+    memcpy(lanes, from, (size_t)count * sizeof *from);
+    return vec_load(lanes);
+}
+
+static inline void vec_store_some(float *to, mx_vec a, int count) {
+    if (count >= MX_LANES) {
+        vec_store(to, a);
+        return;
+    }
+    float lanes[MX_LANES];
+    vec_store(lanes, a);
+    memcpy(to, lanes, (size_t)count * sizeof *to);
+}
+
+static inline mx_vec vec_clamp(mx_vec a, mx_vec low, mx_vec high) {
+    return vec_min(vec_max(a, low), high);
+}
+
+/* a where share is 0, b where it is 1. */
+static inline mx_vec vec_mix(mx_vec a, mx_vec b, mx_vec share) {
+    return vec_fma(vec_sub(b, a), share, a);
+}
+
+#endif

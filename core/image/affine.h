@@ -1,0 +1,31 @@
+/* Affine maps between pictures. Pixel (i, j) covers i..i+1 by j..j+1, so its centre is at
+ * (i + 0.5, j + 0.5). */
+#ifndef MX_IMAGE_AFFINE_H
+#define MX_IMAGE_AFFINE_H
+
+#include "microexpr.h"
+
+/* x' = xx x + xy y + x0;  y' = yx x + yy y + y0 */
+typedef struct {
+    float xx, xy, x0;
+    float yx, yy, y0;
+} mx_affine;
+
+static inline mx_affine mx_affine_scaling(float x, float y) {
+    return (mx_affine){.xx = x, .yy = y};
+}
+
+static inline mx_point mx_affine_apply(mx_affine map, mx_point point) {
+    return (mx_point){map.xx * point.x + map.xy * point.y + map.x0,
+                      map.yx * point.x + map.yy * point.y + map.y0};
+}
+
+/* The map that applies `first`, then `second`. */
+mx_affine mx_affine_then(mx_affine first, mx_affine second);
+mx_affine mx_affine_inverse(mx_affine map);
+/* How many times longer a length becomes, as the root of the change in area. */
+float mx_affine_scale(mx_affine map);
+/* The rotation, scaling and shift that take `from` closest to `to`, by least squares. */
+mx_affine mx_affine_fit_similarity(const mx_point *from, const mx_point *to, int count);
+
+#endif

@@ -1,0 +1,142 @@
+#include "image/image_kernels.h"
+
+#include "base/scalar.h"
+#include "base/simd.h"
+
+static void sum_columns(mx_byte_rows bytes, int count, float *sums) {
+    int x = 0;
+    for (; x + 2 * MX_LANES <= count; x += 2 * MX_LANES) {
+        mx_vec left = vec_zero(), right = vec_zero();
+        const uint8_t *column = bytes.first + x;
+        for (int y = 0; y < bytes.rows; y++) {
+            const uint8_t *row = column + (ptrdiff_t)y * bytes.stride;
+            left = vec_add(left, vec_load_bytes(row));
+            right = vec_add(right, vec_load_bytes(row + MX_LANES));
+        }
+        vec_store(sums + x, left);
+        vec_store(sums + x + MX_LANES, right);
+    }
+    for (; x < count; x++) {
+        int sum = 0;
+        for (int y = 0; y < bytes.rows; y++) sum += bytes.first[(ptrdiff_t)y * bytes.stride + x];
+        sums[x] = (float)sum;
+    }
+}
+
+static mx_vec evens_at(const float *values) {
+    return vec_evens(vec_load(values), vec_load(values + MX_LANES));
+}
+
+/* The sums of one vector of runs. It may read a vector past the last of them. */
+static inline mx_vec sum_lane_runs(const float *values, int step, int factor) {
+    int run = step * factor;
+    if (run == 1) return vec_load(values);
+    if (run == 2)
+        return factor == 1 ? evens_at(values) : vec_add(evens_at(values), evens_at(values + 1));
+    int32_t offsets[MX_LANES];
+    for (int lane = 0; lane < MX_LANES; lane++) offsets[lane] = lane * run;
+    mx_vec sum = vec_zero(), left, right;
+    for (int k = 0; k < factor; k++) {
+        vec_gather_pairs(values + (ptrdiff_t)k * step, offsets, &left, &right);
+        sum = vec_add(sum, left);
+        if (step == 1 && ++k < factor) sum = vec_add(sum, right);
+    }
+    return sum;
+}
+
+static void sum_runs(const float *values, int step, int factor, int count, float gain, float offset,
+                     float *out) {
+    ptrdiff_t run = (ptrdiff_t)step * factor;
+    int i = 0;
+    for (; i + MX_LANES < count; i += MX_LANES) {
+        mx_vec sums = sum_lane_runs(values + i * run, step, factor);
+        vec_store(out + i, vec_fma(sums, vec_splat(gain), vec_splat(offset)));
+    }
+    for (; i < count; i++) {
+        float sum = 0;
+        for (int k = 0; k < factor; k++) sum += values[i * run + (ptrdiff_t)k * step];
+        out[i] = sum * gain + offset;
+    }
+}
+
+static void blur_line(const float *before, const float *middle, const float *after, float side,
+                      int count, float *out) {
+    mx_vec outer = vec_splat(side), inner = vec_splat(1 - 2 * side);
+    int x = 0;
+    for (; x + MX_LANES <= count; x += MX_LANES) {
+        mx_vec sides = vec_add(vec_load(before + x), vec_load(after + x));
+        vec_store(out + x, vec_fma(sides, outer, vec_mul(vec_load(middle + x), inner)));
+    }
+    for (; x < count; x++) out[x] = (before[x] + after[x]) * side + middle[x] * (1 - 2 * side);
+}
+
+static void blur(const mx_plane *plane, float side, float *scratch) {
+    int width = plane->width;
+    float *above = scratch, *line = scratch + width + 1;
+    memcpy(above, plane->data, (size_t)width * sizeof *above);
+    for (int y = 0; y < plane->height; y++) {
+        float *row = mx_plane_row(plane, y);
+        blur_line(above, row, mx_plane_row(plane, mx_min_int(y + 1, plane->height - 1)), side,
+                  width, line);
+        memcpy(above, row, (size_t)width * sizeof *above);
+        line[-1] = line[0];
+        line[width] = line[width - 1];
+        blur_line(line - 1, line, line + 1, side, width, row);
+    }
+}
+
+/* At (x, y) in pixel indices. */
+static inline mx_vec interpolate(const mx_plane *from, mx_vec x, mx_vec y) {
+    x = vec_clamp(x, vec_zero(), vec_splat((float)from->width - 1));
+    y = vec_clamp(y, vec_zero(), vec_splat((float)from->height - 1));
+    mx_vec column = vec_min(vec_floor(x), vec_splat((float)from->width - 2));
+    mx_vec row = vec_min(vec_floor(y), vec_splat((float)from->height - 2));
+    int32_t offsets[MX_LANES];
+    vec_store_offsets(offsets, column, row, from->stride);
+    mx_vec left, right, across = vec_sub(x, column);
+    vec_gather_pairs(from->data, offsets, &left, &right);
+    mx_vec top = vec_mix(left, right, across);
+    vec_gather_pairs(from->data + from->stride, offsets, &left, &right);
+    return vec_mix(top, vec_mix(left, right, across), vec_sub(y, row));
+}
+
+static void warp(const mx_plane *from, mx_affine out_to_from, const mx_plane *out) {
+    const mx_plane source = *from;
+    mx_vec step_x = vec_splat(out_to_from.xx), step_y = vec_splat(out_to_from.yx);
+    for (int y = 0; y < out->height; y++) {
+        mx_point start = mx_affine_apply(out_to_from, (mx_point){0.5F, (float)y + 0.5F});
+        mx_vec start_x = vec_splat(start.x - 0.5F), start_y = vec_splat(start.y - 0.5F);
+        float *row = mx_plane_row(out, y);
+        for (int x = 0; x < out->width; x += MX_LANES) {
+            mx_vec steps = vec_add(vec_iota(), vec_splat((float)x));
+            mx_vec value = interpolate(&source, vec_fma(steps, step_x, start_x),
+                                       vec_fma(steps, step_y, start_y));
+            vec_store_some(row + x, value, out->width - x);
+        }
+    }
+}
+
+static void map_colours(const mx_plane *planes, const mx_colour_map *map) {
+    for (int y = 0; y < planes->height; y++) {
+        for (int x = 0; x < planes->width; x += MX_LANES) {
+            int count = planes->width - x;
+            mx_vec in[3];
+            for (int c = 0; c < 3; c++)
+                in[c] = vec_load_some(mx_plane_row(&planes[c], y) + x, count);
+            for (int c = 0; c < 3; c++) {
+                mx_vec sum = vec_splat(map->mix[c][3]);
+                for (int k = 0; k < 3; k++) sum = vec_fma(in[k], vec_splat(map->mix[c][k]), sum);
+                vec_store_some(mx_plane_row(&planes[c], y) + x,
+                               vec_clamp(sum, vec_zero(), vec_splat(255)), count);
+            }
+        }
+    }
+}
+
+const mx_image_kernels MX_KERNELS(mx_image_kernels) = {
+    .sum_columns = sum_columns,
+    .sum_runs = sum_runs,
+    .blur = blur,
+    .warp = warp,
+    .map_colours = map_colours,
+};

@@ -1,0 +1,28 @@
+/* One channel of an image, or of a flow field, in floats. Brightness runs from 0 to 255. */
+#ifndef MX_IMAGE_PLANE_H
+#define MX_IMAGE_PLANE_H
+
+#include "base/error.h"
+
+typedef struct {
+    float *data;
+    int width, height;
+    int stride; /* floats from one row to the next */
+} mx_plane;
+
+/* Zeroed, with rows padded to whole vectors. */
+bool mx_plane_allocate(mx_plane *plane, int width, int height, mx_error *error);
+void mx_plane_free(mx_plane *plane);
+/* Both have the same size. */
+void mx_plane_copy(const mx_plane *from, const mx_plane *to);
+
+/* A view of rows that follow each other with no padding. */
+static inline mx_plane mx_plane_over(float *data, int width, int height) {
+    return (mx_plane){.data = data, .width = width, .height = height, .stride = width};
+}
+
+static inline float *mx_plane_row(const mx_plane *plane, int y) {
+    return plane->data + (ptrdiff_t)y * plane->stride;
+}
+
+#endif

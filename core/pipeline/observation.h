@@ -1,0 +1,26 @@
+/* What a recogniser is shown of one expression. Training and analysis make it by the same code. */
+#ifndef MX_PIPELINE_OBSERVATION_H
+#define MX_PIPELINE_OBSERVATION_H
+
+#include "microexpr.h"
+
+enum { MX_CROP_PIXELS = MX_CROP_SIDE * MX_CROP_SIDE };
+
+/* All that decides an observation, besides the frames. A model file stores it. */
+typedef struct {
+    float magnification;   /* EVM's factor */
+    float low_hz, high_hz; /* EVM's pass band */
+} mx_preprocessing;
+
+static inline mx_preprocessing mx_default_preprocessing(void) {
+    return (mx_preprocessing){.magnification = 20, .low_hz = 1, .high_hz = 5};
+}
+
+typedef struct {
+    /* From onset to apex, less the head's motion, in pixels of the crop: rightward, downward. */
+    float flow[2][MX_CROP_PIXELS];
+    bool has_appearance;                   /* false for a flow file */
+    uint8_t appearance[3][MX_CROP_PIXELS]; /* the magnified apex: red, green, blue */
+} mx_observation;
+
+#endif
