@@ -1,0 +1,31 @@
+/* Names what an observation shows: IDSSCNN's features, then the model's head and calibration. */
+#ifndef MX_PIPELINE_RECOGNIZER_H
+#define MX_PIPELINE_RECOGNIZER_H
+
+#include "model/model.h"
+#include "pipeline/observation.h"
+
+enum { MX_ATTENTION_SIDE = 7 };
+
+typedef struct {
+    int label;      /* index of the likeliest class */
+    bool uncertain; /* it is unlikely to be an expression, or no class stands out */
+    float probabilities[MX_MAX_CLASSES];     /* given that it is an expression */
+    float action_units[MX_MAX_ACTION_UNITS]; /* probabilities, in the model's order */
+    float nature[MX_NATURE_COUNT];           /* 1, 0, 0 from a model that did not learn it */
+    float features[MX_FEATURE_COUNT];
+    /* CBAM's spatial weights over the crop, row by row, from 0 to 1: the flow stream's if the model
+     * has one. All 1 without CBAM. */
+    float attention[MX_ATTENTION_SIDE * MX_ATTENTION_SIDE];
+} mx_recognition;
+
+/* Holds one thread's memory. The model must outlive it. */
+typedef struct mx_recognizer mx_recognizer;
+
+bool mx_recognizer_open(const mx_model *model, mx_simd simd, mx_recognizer **recognizer,
+                        mx_error *error);
+void mx_recognizer_close(mx_recognizer *recognizer);
+void mx_recognize(mx_recognizer *recognizer, const mx_observation *observation,
+                  mx_recognition *recognition);
+
+#endif
