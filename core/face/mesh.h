@@ -1,0 +1,39 @@
+/* MediaPipe's face mesh (Kartynnik et al. 2019), and what its geometry says. */
+#ifndef MX_FACE_MESH_H
+#define MX_FACE_MESH_H
+
+#include "image/affine.h"
+
+enum { MX_MESH_POINTS = 468 };
+
+/* A tilted square of the upright picture, which holds a face and a margin around it. */
+typedef struct {
+    mx_point centre;
+    float side_px;
+    float roll_radians; /* of the line through the eyes; positive is clockwise */
+} mx_face_window;
+
+typedef struct {
+    mx_point points[MX_MESH_POINTS];
+    float depths_px[MX_MESH_POINTS]; /* from the head's centre; negative is towards the camera */
+    float presence;                  /* how likely it is that the window held a face, 0 to 1 */
+    mx_face_window next;             /* where to fit this face in the next frame */
+} mx_mesh;
+
+typedef struct {
+    float yaw_degrees;   /* positive: turned to the picture's right */
+    float pitch_degrees; /* positive: looking up */
+} mx_head_pose;
+
+/* Below this presence the points mean nothing. */
+static inline bool mx_mesh_has_face(const mx_mesh *mesh) { return mesh->presence >= 0.5F; }
+mx_head_pose mx_mesh_pose(const mx_mesh *mesh);
+/* The window that the mesh network expects around these points. */
+mx_face_window mx_mesh_window(const mx_point points[MX_MESH_POINTS]);
+
+/* From a square crop of `side` pixels to the upright picture. */
+mx_affine mx_face_window_map(mx_face_window window, int side);
+/* Intersection over union, ignoring tilt. Windows on one face have more than about 0.5. */
+float mx_face_window_overlap(mx_face_window first, mx_face_window second);
+
+#endif
