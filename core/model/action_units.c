@@ -1,0 +1,53 @@
+/* Plain words for the action units of the Facial Action Coding System (Ekman and Friesen). */
+#include "base/memory.h"
+
+static const char *const WORDS[] = {
+    [1] = "inner brows raised",
+    [2] = "outer brows raised",
+    [4] = "brows lowered",
+    [5] = "upper lids raised",
+    [6] = "cheeks raised",
+    [7] = "lids tightened",
+    [8] = "lips drawn toward each other",
+    [9] = "nose wrinkled",
+    [10] = "upper lip raised",
+    [11] = "nasolabial furrows deepened",
+    [12] = "lip corners pulled up",
+    [13] = "lip corners pulled sharply up",
+    [14] = "lip corners dimpled",
+    [15] = "lip corners pulled down",
+    [16] = "lower lip pulled down",
+    [17] = "chin raised",
+    [18] = "lips puckered",
+    [19] = "tongue shown",
+    [20] = "lips stretched",
+    [21] = "neck tightened",
+    [22] = "lips funnelled",
+    [23] = "lips tightened",
+    [24] = "lips pressed",
+    [25] = "lips parted",
+    [26] = "jaw dropped",
+    [27] = "mouth stretched open",
+    [28] = "lips sucked in",
+    [29] = "jaw thrust forward",
+    [30] = "jaw moved sideways",
+    [31] = "jaw clenched",
+    [32] = "lip bitten",
+    [33] = "air blown",
+    [34] = "cheeks puffed",
+    [35] = "cheeks sucked in",
+    [36] = "tongue bulged",
+    [37] = "lips wiped",
+    [38] = "nostrils dilated",
+    [39] = "nostrils compressed",
+    [41] = "lids drooped",
+    [42] = "eyes slitted",
+    [43] = "eyes closed",
+    [44] = "eyes squinted",
+    [45] = "eyes blinked",
+    [46] = "eye winked",
+};
+
+const char *mx_action_unit_words(int number) {
+    return number >= 0 && number < MX_COUNT(WORDS) ? WORDS[number] : NULL;
+}
