@@ -1,0 +1,78 @@
+#include "motion/flow.h"
+
+#include "base/memory.h"
+#include "base/scalar.h"
+
+#include <math.h>
+
+bool mx_flow_allocate(mx_flow *flow, int width, int height, mx_error *error) {
+    *flow = (mx_flow){0};
+    if (mx_plane_allocate(&flow->u, width, height, error) &&
+        mx_plane_allocate(&flow->v, width, height, error))
+        return true;
+    mx_flow_free(flow);
+    return false;
+}
+
+void mx_flow_free(mx_flow *flow) {
+    mx_plane_free(&flow->u);
+    mx_plane_free(&flow->v);
+}
+
+/* Along a line of `count` values that lie `step` apart, of which `at` is number `index`. */
+static inline float slope(const float *at, int index, int count, ptrdiff_t step) {
+    bool before = index > 0, after = index < count - 1;
+    return (at[after ? step : 0] - at[before ? -step : 0]) * (before && after ? 0.5F : 1);
+}
+
+void mx_flow_strain(const mx_flow *flow, const mx_plane *strain) {
+    int width = strain->width, height = strain->height;
+    for (int y = 0; y < height; y++) {
+        const float *u = mx_plane_row(&flow->u, y), *v = mx_plane_row(&flow->v, y);
+        float *out = mx_plane_row(strain, y);
+        for (int x = 0; x < width; x++) {
+            float ux = slope(u + x, x, width, 1), uy = slope(u + x, y, height, flow->u.stride);
+            float vx = slope(v + x, x, width, 1), vy = slope(v + x, y, height, flow->v.stride);
+            out[x] = sqrtf(ux * ux + vy * vy + (uy + vx) * (uy + vx) / 2);
+        }
+    }
+}
+
+float mx_flow_longest(const mx_flow *flow) {
+    float longest_square = 0;
+    for (int y = 0; y < flow->u.height; y++) {
+        const float *u = mx_plane_row(&flow->u, y), *v = mx_plane_row(&flow->v, y);
+        for (int x = 0; x < flow->u.width; x++) {
+            float square = u[x] * u[x] + v[x] * v[x];
+            if (square > longest_square) longest_square = square;
+        }
+    }
+    return sqrtf(longest_square);
+}
+
+/* Baker et al. (2011) space the hues by how many shades the eye tells apart between them. */
+static const struct {
+    float place;
+    float rgb[3];
+} WHEEL[] = {{0, {1, 0, 0}},  {15, {1, 1, 0}}, {21, {0, 1, 0}}, {25, {0, 1, 1}},
+             {36, {0, 0, 1}}, {49, {1, 0, 1}}, {55, {1, 0, 0}}};
+
+static void paint_pixel(float u, float v, float full_px, uint8_t *rgb) {
+    float turns = atan2f(v, u) / (float)(2 * MX_PI);
+    float place = mx_clamp(turns - floorf(turns), 0, 1) * WHEEL[MX_COUNT(WHEEL) - 1].place;
+    int next = 1;
+    while (next < MX_COUNT(WHEEL) - 1 && WHEEL[next].place < place) next++;
+    float share = (place - WHEEL[next - 1].place) / (WHEEL[next].place - WHEEL[next - 1].place);
+    float saturation = mx_clamp(sqrtf(u * u + v * v) / full_px, 0, 1);
+    for (int c = 0; c < 3; c++) {
+        float hue = WHEEL[next - 1].rgb[c] * (1 - share) + WHEEL[next].rgb[c] * share;
+        rgb[c] = (uint8_t)lrintf(255 * (1 - saturation * (1 - hue)));
+    }
+}
+
+void mx_flow_paint(const mx_flow *flow, float full_px, uint8_t *rgb) {
+    for (int y = 0; y < flow->u.height; y++) {
+        const float *u = mx_plane_row(&flow->u, y), *v = mx_plane_row(&flow->v, y);
+        for (int x = 0; x < flow->u.width; x++, rgb += 3) paint_pixel(u[x], v[x], full_px, rgb);
+    }
+}
