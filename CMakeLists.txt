@@ -1,12 +1,14 @@
 cmake_minimum_required(VERSION 3.22)
 
 # package.json is the one source of the version.
-file(READ package.json package_json)
+file(READ ${CMAKE_CURRENT_LIST_DIR}/package.json package_json)
 string(JSON package_version GET "${package_json}" version)
 project(microexpr VERSION ${package_version} LANGUAGES C)
 
+option(MX_PROGRAM "Build the command-line program" ON)
 option(MX_TESTS "Build the tests" OFF)
 option(MX_WERROR "Fail on compiler warnings" OFF)
+set(MX_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -18,9 +20,23 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes
                     -Wmissing-prototypes -fno-math-errno -ffp-contract=off
                     $<$<BOOL:${MX_WERROR}>:-Werror>)
 
+if(MX_SANITIZE)
+  add_compile_options(-fsanitize=${MX_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${MX_SANITIZE})
+endif()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  include(cmake/finder.cmake OPTIONAL)
+endif()
 add_subdirectory(core)
-if(EXISTS ${PROJECT_SOURCE_DIR}/native/CMakeLists.txt)
-  add_subdirectory(native)
+if(EMSCRIPTEN)
+  add_subdirectory(wasm)
+else()
+  include(cmake/builtin.cmake)
+  if(MX_PROGRAM)
+    add_subdirectory(native)
+  endif()
+  include(cmake/install.cmake)
 endif()
 if(MX_TESTS)
   enable_testing()

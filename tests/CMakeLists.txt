@@ -1,9 +1,26 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+set(MX_CMOCKA_SOURCE "" CACHE PATH "cmocka's source, for a target that has no cmocka installed")
+if(MX_CMOCKA_SOURCE)
+  add_library(mx_cmocka STATIC ${MX_CMOCKA_SOURCE}/src/cmocka.c)
+  target_include_directories(mx_cmocka SYSTEM PUBLIC ${MX_CMOCKA_SOURCE}/include)
+  target_compile_options(mx_cmocka PRIVATE -w -O1)
+  target_compile_definitions(mx_cmocka PRIVATE _GNU_SOURCE HAVE_INTTYPES_H HAVE_SIGNAL_H
+                             HAVE_STRINGS_H)
+else()
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET GLOBAL cmocka)
+  add_library(mx_cmocka ALIAS PkgConfig::cmocka)
+endif()
 
 add_library(mx_test_support INTERFACE)
 target_include_directories(mx_test_support INTERFACE .)
-target_link_libraries(mx_test_support INTERFACE microexpr mx_internal PkgConfig::cmocka)
+target_link_libraries(mx_test_support INTERFACE microexpr mx_internal mx_cmocka)
+if(EMSCRIPTEN)
+  # Optimising the link would take longer than the tests do. The stack is the package's.
+  target_link_options(mx_test_support INTERFACE -O1 -sASSERTIONS=0 -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME
+                      -sSTACK_SIZE=${MX_WASM_STACK_BYTES} -sSTACK_OVERFLOW_CHECK=1)
+  # This project's .js files are ES modules, and these programs are not.
+  file(CONFIGURE OUTPUT package.json CONTENT [[{ "type": "commonjs" }]])
+endif()
 
 # tests/core/motion/tvl1.c tests core/motion/tvl1.c, as the program test_core_motion_tvl1.
 function(mx_add_tests folder)

@@ -5,7 +5,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { repository } from "../../tools/paths.ts";
-import { python as interpreter } from "../../tools/python.ts";
+import { referencePython } from "../../tools/setup/conda.ts";
 
 export { repository };
 export const buildFolder = resolve(repository, process.env.MICROEXPR_BUILD || "build/native");
@@ -74,7 +74,7 @@ export function microexprFails(
 
 /** Runs a Python script, named from the repository's root, and returns the JSON that it prints. */
 export function python<Printed>(script: string, args: Argument[] = [], options?: RunOptions) {
-  const { stdout } = runOk(interpreter, [resolve(repository, script), ...args], options);
+  const { stdout } = runOk(referencePython(), [resolve(repository, script), ...args], options);
   return JSON.parse(stdout) as Printed;
 }
 

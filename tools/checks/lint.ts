@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import { repository } from "../paths.ts";
+import { environment } from "../setup/conda.ts";
+import { Failure, run } from "../setup/process.js";
+import { layerFaults } from "./layers.ts";
+import { includesOf, sourcesMatching } from "./sources.ts";
+import { tidy } from "./tidy.ts";
+
+const condaProgram = (name: string) => join(environment("lint"), "bin", name);
+const npmProgram = (name: string) => join(repository, "node_modules", ".bin", name);
+const cFiles = () => sourcesMatching(/\.[ch]$/);
+
+function inRoot(program: string, ...args: string[]): void {
+  run(program, args, { cwd: repository });
+}
+
+function checkLayers(): void {
+  const files = sourcesMatching(/^core\/.*\.[ch]$/);
+  const faults = files.flatMap((path) => layerFaults(path, includesOf(path)));
+  if (faults.length > 0) throw new Failure(faults.join("\n"));
+}
+
+/** Each throws a Failure if it finds a fault. */
+export const linters: Record<string, () => void | Promise<void>> = {
+  "clang-format": () => inRoot(condaProgram("clang-format"), "--dry-run", "--Werror", ...cFiles()),
+  prettier: () => inRoot(npmProgram("prettier"), "--check", "."),
+  eslint: () => inRoot(npmProgram("eslint"), "--max-warnings=0", "."),
+  tsc: () => inRoot(npmProgram("tsc")),
+  ruff() {
+    inRoot(condaProgram("ruff"), "check", "--no-cache", ".");
+    inRoot(condaProgram("ruff"), "format", "--no-cache", "--check", ".");
+  },
+  layers: checkLayers,
+  "clang-tidy": () => tidy(condaProgram("clang-tidy")),
+};
+
+export function format(): number {
+  inRoot(condaProgram("clang-format"), "-i", ...cFiles());
+  inRoot(npmProgram("prettier"), "--write", "--log-level=warn", ".");
+  inRoot(condaProgram("ruff"), "format", "--no-cache", ".");
+  return 0;
+}

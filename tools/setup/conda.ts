@@ -1,0 +1,45 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { cache, repository } from "../paths.ts";
+import { cached, isCached } from "./cache.ts";
+import { withLock } from "./lock.js";
+import { Failure, isOnPath, run } from "./process.js";
+
+export type EnvironmentName = "native" | "emscripten" | "binaryen" | "lint" | "neon" | "python";
+
+/** Shell set-up often makes these functions, and leaves the program's path in a variable. */
+export const condaTool =
+  ["micromamba", "mamba", "conda"].find(isOnPath) || process.env.MAMBA_EXE || process.env.CONDA_EXE;
+
+function recipeOf(name: EnvironmentName): string {
+  const file = name === "native" ? "environment.yml" : `tools/environments/${name}.yml`;
+  return readFileSync(join(repository, file), "utf8");
+}
+
+export function isInstalled(name: EnvironmentName): boolean {
+  return isCached(name, recipeOf(name));
+}
+
+/** The prefix of one of the project's conda environments, which is installed if it is missing. */
+export function environment(name: EnvironmentName): string {
+  const recipe = recipeOf(name);
+  return cached(name, recipe, (prefix) => {
+    if (!condaTool) {
+      throw new Failure("install micromamba (or mamba or conda), then run this command again");
+    }
+    // These tools write beside the file that they are given, so they get a copy.
+    const copy = `${prefix}.yml`;
+    writeFileSync(copy, recipe);
+    const env = { ...process.env, CONDA_ALWAYS_YES: "true", MAMBA_ALWAYS_YES: "true" };
+    // All environments unpack into one store of packages, which conda does not lock.
+    withLock(join(cache, "conda.lock"), () =>
+      run(condaTool, ["env", "create", "--prefix", prefix, "--file", copy], { env }),
+    );
+    rmSync(copy);
+  });
+}
+
+/** The interpreter that has the reference implementations and the benchmarks' peers. */
+export function referencePython(): string {
+  return process.env.MICROEXPR_PYTHON || join(environment("python"), "bin", "python");
+}

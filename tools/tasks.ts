@@ -1,0 +1,53 @@
+/** The npm scripts. Each returns its exit status. */
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { build } from "./build.ts";
+import { format } from "./checks/lint.ts";
+import { runStages, testEnvironment } from "./checks/stages.ts";
+import { buildPackage } from "./package.ts";
+import { repository } from "./paths.ts";
+import { Failure } from "./setup/process.js";
+
+/** npm runs scripts in the repository's root, and notes where it was called. */
+const userFolder = process.env.INIT_CWD ?? process.cwd();
+
+function handOver(command: string, args: string[], cwd: string, env = process.env): number {
+  return spawnSync(command, args, { cwd, env, stdio: "inherit" }).status ?? 1;
+}
+
+function start(args: string[]): number {
+  const [first] = args;
+  if (first && !first.startsWith("-") && !existsSync(resolve(userFolder, first))) {
+    throw new Failure(`expected a video or a folder of frames, but there is no ${first}`);
+  }
+  const { folder } = build("native", ["mx_program"]);
+  const sample = relative(userFolder, join(repository, "samples", "sample.mp4"));
+  const inputs = args.some((arg) => !arg.startsWith("--")) ? [] : [sample];
+  return handOver(join(folder, "microexpr"), ["analyze", ...inputs, ...args], userFolder);
+}
+
+function buildAll(): number {
+  build("native", ["all"]);
+  buildPackage();
+  return 0;
+}
+
+function bench(args: string[]): number {
+  const env = testEnvironment(build("native", ["all"], { testing: true }));
+  const harness = ["--import", "tsx", "tests/bench/main.ts", ...args];
+  return handOver(process.execPath, harness, repository, env);
+}
+
+const tasks: Record<string, (args: string[]) => number | Promise<number>> = {
+  start,
+  build: buildAll,
+  test: runStages,
+  lint: () => runStages(["lint"]),
+  format,
+  bench,
+};
+
+export function runTask(name: string, args: string[]): number | Promise<number> {
+  return tasks[name](args);
+}
