@@ -11,6 +11,8 @@
 
 /* tau: the largest step at which the dual converges (Chambolle 2004). */
 static const float DUAL_TIME_STEP = 0.25F;
+/* Keeps the inverse of a flat area's gradient finite. */
+static const float FLAT_GRADIENT_SQUARE = 1e-6F;
 /* A smaller level has too few pixels inside its edge to say where the picture went. */
 enum { MIN_LEVEL_SIDE = 12 };
 /* Up to this size, a picture is taken for a crop of a face: smooth motion, under sensor noise. */
@@ -156,7 +158,7 @@ static void refine_level(const mx_tvl1 *tvl1, const mx_tvl1_level *level, int wa
     for (int warp = 0; warp < warps; warp++) {
         if (warp == 0) clear_fields(level, MX_TVL1_DUAL_UX, MX_TVL1_DUAL_VY);
         tvl1->kernels->warp(level);
-        tvl1->kernels->linearise(level);
+        tvl1->kernels->linearise(level, settings->noise / steps.data_step + FLAT_GRADIENT_SQUARE);
         tvl1->kernels->iterate(level, steps, settings->iterations);
         if (!settings->median) continue;
         tvl1->kernels->median(level, MX_TVL1_U);

@@ -3,8 +3,6 @@
 #include "base/scalar.h"
 #include "base/simd.h"
 
-/* Keeps the inverse of a flat area's gradient finite. */
-static const float FLAT_GRADIENT_SQUARE = 1e-6F;
 /* Iterations that go down the picture together, so that their rows stay in the cache. */
 enum { ITERATIONS_A_SWEEP = 8 };
 
@@ -79,7 +77,7 @@ static inline mx_vec differences(const float *first, const float *warped, ptrdif
                    vec_sub(vec_load(warped + step), vec_load(warped - step)));
 }
 
-static void linearise(const mx_tvl1_level *shared) {
+static void linearise(const mx_tvl1_level *shared, float softening) {
     const mx_tvl1_level copy = *shared, *level = &copy;
     for (int y = 0; y < level->height; y++) {
         mx_vec row = vec_splat((float)y), row_room = room(row, level->height, 0.5F);
@@ -98,7 +96,7 @@ static void linearise(const mx_tvl1_level *shared) {
             mx_vec gx = vec_mul(differences(first, warped, 1), scale);
             mx_vec gy = vec_mul(differences(first, warped, level->stride), scale);
             mx_vec change = vec_sub(vec_load(warped), vec_load(first));
-            mx_vec square = vec_fma(gx, gx, vec_fma(gy, gy, vec_splat(FLAT_GRADIENT_SQUARE)));
+            mx_vec square = vec_fma(gx, gx, vec_fma(gy, gy, vec_splat(softening)));
             vec_store(at(level, MX_TVL1_GRADIENT_X, i), gx);
             vec_store(at(level, MX_TVL1_GRADIENT_Y, i), gy);
             vec_store(at(level, MX_TVL1_RESIDUAL, i), vec_fms(gx, u, vec_fms(gy, v, change)));

@@ -16,7 +16,7 @@ typedef enum {
     MX_TVL1_GRADIENT_X,
     MX_TVL1_GRADIENT_Y,
     MX_TVL1_RESIDUAL,
-    MX_TVL1_INVERSE_SQUARE, /* of the gradient's length */
+    MX_TVL1_INVERSE_SQUARE, /* 1 / (the gradient's squared length + softening) */
     MX_TVL1_FIRST,
     MX_TVL1_SECOND,
     MX_TVL1_WARPED,
@@ -46,7 +46,7 @@ typedef struct {
     void (*warp)(const mx_tvl1_level *level);
     /* Fills the four fields of the brightness error, from FIRST, WARPED and the flow. It is zero on
      * the outermost pixels, and where the flow leaves the picture. */
-    void (*linearise)(const mx_tvl1_level *level);
+    void (*linearise)(const mx_tvl1_level *level, float softening);
     /* Each iteration is a thresholding, a primal step and a dual step. */
     void (*iterate)(const mx_tvl1_level *level, mx_tvl1_steps steps, int iterations);
     /* 3 x 3, in place; edges repeat. Overwrites WARPED. */
