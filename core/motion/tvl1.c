@@ -32,21 +32,37 @@ struct mx_tvl1 {
     float *blocks[MX_MAX_PYRAMID_LEVELS][MX_TVL1_FIELDS];
 };
 
+/* Tuned on faces that move 0.1 to 12 px of 112. A low coupling and many iterations after few warps
+ * spread a small, smooth motion furthest through the noise. */
+static const mx_tvl1_settings FOR_FACES = {
+    .warps = 2,
+    .finest_warps = 1,
+    .iterations = 40,
+    .data_weight = 0.25F,
+    .coupling = 0.15F,
+    .smoothing = 0.15F,
+    .noise = 2.5F,
+};
+
+/* Tuned on Middlebury's scenes, whose flow has sharp edges. */
+static const mx_tvl1_settings FOR_SCENES = {
+    .warps = 6,
+    .finest_warps = 3,
+    .iterations = 32,
+    .data_weight = 0.35F,
+    .coupling = 0.25F,
+    .smoothing = 0.06F,
+    .noise = 0.25F,
+    .median = true,
+};
+
 mx_tvl1_settings mx_default_tvl1_settings(int width, int height) {
-    bool face = (int64_t)width * height <= MAX_FACE_PIXELS;
-    return (mx_tvl1_settings){
-        .width = width,
-        .height = height,
-        .levels = MX_MAX_PYRAMID_LEVELS,
-        .warps = face ? 3 : 5,
-        .finest_warps = face ? 1 : 3,
-        .iterations = face ? 15 : 24,
-        .data_weight = face ? 0.15F : 0.3F,
-        .coupling = 0.3F,
-        .smoothing = face ? 0.2F : 0,
-        .median = !face,
-        .simd = mx_best_simd(),
-    };
+    mx_tvl1_settings settings = (int64_t)width * height <= MAX_FACE_PIXELS ? FOR_FACES : FOR_SCENES;
+    settings.width = width;
+    settings.height = height;
+    settings.levels = MX_MAX_PYRAMID_LEVELS;
+    settings.simd = mx_best_simd();
+    return settings;
 }
 
 mx_tvl1_settings mx_tracking_tvl1_settings(int width, int height) {
@@ -65,7 +81,7 @@ static bool check_settings(const mx_tvl1_settings *settings, mx_error *error) {
                        MX_TVL1_MIN_SIDE, MX_TVL1_MIN_SIDE, settings->width, settings->height);
     if (settings->levels < 1 || settings->warps < 1 || settings->finest_warps < 0 ||
         settings->iterations < 1 || !(settings->data_weight > 0 && settings->coupling > 0) ||
-        !(settings->smoothing >= 0 && settings->smoothing <= 1.0F / 3))
+        !(settings->noise >= 0 && settings->smoothing >= 0 && settings->smoothing <= 1.0F / 3))
         return mx_fail(error, MX_ERROR_ARGUMENT,
                        "TV-L1 needs positive levels, warps, iterations and weights, and smoothing "
                        "from 0 to 1/3; start from mx_default_tvl1_settings");
