@@ -69,7 +69,7 @@ mx_tvl1_settings mx_tracking_tvl1_settings(int width, int height) {
     mx_tvl1_settings settings = mx_default_tvl1_settings(width, height);
     settings.warps = 1;
     settings.finest_warps = 1;
-    settings.iterations = 8;
+    settings.iterations = 12;
     return settings;
 }
 
