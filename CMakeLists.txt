@@ -30,6 +30,7 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 add_subdirectory(core)
 if(EMSCRIPTEN)
+  add_library(microexpr ALIAS mx_core) # the package loads the model and the finder as it runs
   add_subdirectory(wasm)
 else()
   include(cmake/builtin.cmake)

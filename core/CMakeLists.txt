@@ -24,14 +24,12 @@ target_link_libraries(mx_vector_kernels PRIVATE mx_internal)
 target_compile_definitions(mx_vector_kernels PRIVATE MX_BUILD_VECTOR)
 target_compile_options(mx_vector_kernels PRIVATE ${vector_flags})
 
-add_library(microexpr STATIC ${sources} $<TARGET_OBJECTS:mx_vector_kernels>)
-target_link_libraries(microexpr PRIVATE $<BUILD_INTERFACE:mx_internal> PUBLIC m)
-target_include_directories(microexpr PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-add_library(microexpr::microexpr ALIAS microexpr)
-if(NOT EMSCRIPTEN)
-  # Fit to go into a shared library. Hidden symbols keep that from costing any inlining.
-  set_target_properties(microexpr mx_vector_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON
-                        C_VISIBILITY_PRESET hidden)
-endif()
+add_library(mx_core STATIC ${sources} $<TARGET_OBJECTS:mx_vector_kernels>)
+target_link_libraries(mx_core PUBLIC mx_internal m)
 set_source_files_properties(base/version.c PROPERTIES
                             COMPILE_DEFINITIONS MX_VERSION="${PROJECT_VERSION}")
+if(NOT EMSCRIPTEN)
+  # Fit to go into a shared library. Hidden symbols keep that from costing any inlining.
+  set_target_properties(mx_core mx_vector_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON
+                        C_VISIBILITY_PRESET hidden)
+endif()

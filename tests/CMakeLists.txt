@@ -5,6 +5,8 @@ if(MX_CMOCKA_SOURCE)
   target_compile_options(mx_cmocka PRIVATE -w -O1)
   target_compile_definitions(mx_cmocka PRIVATE _GNU_SOURCE HAVE_INTTYPES_H HAVE_SIGNAL_H
                              HAVE_STRINGS_H)
+  # Else cmocka 1.1 declares uintptr_t itself, and for wasm wrongly.
+  target_compile_definitions(mx_cmocka PUBLIC _UINTPTR_T)
 else()
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET GLOBAL cmocka)
