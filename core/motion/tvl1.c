@@ -48,7 +48,7 @@ static const mx_tvl1_settings FOR_FACES = {
 static const mx_tvl1_settings FOR_SCENES = {
     .warps = 6,
     .finest_warps = 3,
-    .iterations = 32,
+    .iterations = 96,
     .data_weight = 0.35F,
     .coupling = 0.25F,
     .smoothing = 0.06F,
@@ -175,7 +175,7 @@ static void refine_level(const mx_tvl1 *tvl1, const mx_tvl1_level *level, int wa
         if (warp == 0) clear_fields(level, MX_TVL1_DUAL_UX, MX_TVL1_DUAL_VY);
         tvl1->kernels->warp(level);
         tvl1->kernels->linearise(level, settings->noise / steps.data_step + FLAT_GRADIENT_SQUARE);
-        tvl1->kernels->iterate(level, steps, settings->iterations);
+        tvl1->kernels->iterate(level, steps, (settings->iterations + warps - 1) / warps);
         if (!settings->median) continue;
         tvl1->kernels->median(level, MX_TVL1_U);
         tvl1->kernels->median(level, MX_TVL1_V);

@@ -12,7 +12,7 @@ typedef struct {
     int levels;        /* of the pyramid, at most; each one doubles the reach */
     int warps;         /* on each level but the finest */
     int finest_warps;  /* 0 enlarges the half-size flow instead, at a quarter of the cost */
-    int iterations;    /* after each warp */
+    int iterations;    /* on each level, shared among its warps */
     float data_weight; /* lambda: more follows the images closer, and their noise too */
     float coupling;    /* theta: more converges sooner, and rounds the flow's edges */
     float smoothing;   /* the side taps of a three-tap blur of both images, from 0 to 1/3 */

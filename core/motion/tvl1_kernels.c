@@ -3,8 +3,8 @@
 #include "base/scalar.h"
 #include "base/simd.h"
 
-/* Iterations that go down the picture together, so that their rows stay in the cache. */
-enum { ITERATIONS_A_SWEEP = 8 };
+/* On a level too large for the cache, several iterations go down the picture together. */
+enum { CACHED_PIXELS = 1 << 18, ITERATIONS_A_SWEEP = 4 };
 
 static inline float *at(const mx_tvl1_level *level, mx_tvl1_field field, ptrdiff_t offset) {
     return level->fields[field] + offset;
@@ -172,8 +172,9 @@ static void step_rows(const mx_tvl1_level *shared, mx_tvl1_steps steps, int y) {
 
 static void iterate(const mx_tvl1_level *level, mx_tvl1_steps steps, int iterations) {
     int rows = level->height + DUAL_LAG;
-    for (int done = 0; done < iterations; done += ITERATIONS_A_SWEEP) {
-        int count = mx_min_int(iterations - done, ITERATIONS_A_SWEEP);
+    int together = level->width * level->height > CACHED_PIXELS ? ITERATIONS_A_SWEEP : 1;
+    for (int done = 0; done < iterations; done += together) {
+        int count = mx_min_int(iterations - done, together);
         for (int front = 0; front < rows + (count - 1) * ITERATION_LAG; front++) {
             for (int k = 0, y = front; k < count && y >= 0; k++, y -= ITERATION_LAG)
                 if (y < rows) step_rows(level, steps, y);
