@@ -19,7 +19,6 @@ typedef enum {
     MX_OP_PRELU,         /* * kernel [channel]: the slopes below zero */
     MX_OP_ADD,           /* * a + b */
     MX_OP_PAD_CHANNELS,  /* * takes `shape.channels`; zeros follow each pixel's channels */
-    MX_OP_RESIZE,        /* * takes `shape.height` and `.width`; bilinear, half-pixel centres */
     MX_OP_CONCAT,        /* all of a, then all of b, as 1 x 1 x n; an absent input gives zeros */
     MX_OP_MEAN_MAX,      /* in each pixel, the channels of (a + b) / 2, then those of max(a, b) */
     MX_OP_POOL_PIXELS,   /* 1 x 2 x channels: the mean of all pixels, then their maximum */
