@@ -217,7 +217,10 @@ bool mx_plan_make(const mx_graph *graph, bool training, mx_plan *plan, mx_error 
     if (!plan->layers || !plan->packings) return false;
     plan->layer_count = graph->node_count;
     if (!describe_layers(graph, plan, error)) return false;
-    if (!training) mx_fuse_layers(plan->layers, plan->layer_count);
+    if (training)
+        plan->layers[plan->layer_count - 1].is_output = true;
+    else
+        mx_fuse_layers(plan->layers, plan->layer_count);
     serve_readers(plan);
 
     int64_t offset_count = 0;

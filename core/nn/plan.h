@@ -54,7 +54,8 @@ typedef struct {
     int weights_size, shared_size, kept_size, outputs_size, inputs_size, scratch_size;
 } mx_plan;
 
-/* A plan for training fuses nothing. Free the plan even if this fails. */
+/* A plan for training fuses nothing, and its last layer is an output. Free the plan even if this
+ * fails. */
 bool mx_plan_make(const mx_graph *graph, bool training, mx_plan *plan, mx_error *error);
 void mx_plan_free(mx_plan *plan);
 

@@ -1,0 +1,194 @@
+#include "nn/network.h"
+
+#include "base/memory.h"
+#include "nn/idsscnn.h"
+#include "nn/plan.h"
+#include "support/graphs.h"
+
+static void assert_outputs(const mx_graph *graph, const mx_runner *runner,
+                           const plain_tensor *expected) {
+    for (int n = 0; n < graph->node_count; n++) {
+        const float *output = mx_runner_output(runner, n);
+        assert_true((output != NULL) == graph->nodes[n].is_output);
+        for (int i = 0; output && i < mx_shape_size(graph->nodes[n].shape); i++)
+            assert_near(output[i], expected[n].values[i], 2e-5 * (1 + fabs(expected[n].values[i])));
+    }
+}
+
+/* Each runner first sees other values, as what a run leaves in memory must not reach the next. */
+static void assert_matches_reference(mx_graph *graph, int absent_input) {
+    graph->nodes[graph->node_count - 1].is_output = true;
+    mx_random random = mx_random_stream(1, 0);
+    float *values = random_values(mx_shape_size(graph->nodes[0].shape) + 3, &random);
+    const float *others[] = {values + 2, values + 3}, *inputs[] = {values, values + 1};
+    if (absent_input >= 0) inputs[absent_input] = NULL;
+    plain_tensor *expected = run_plain(graph, inputs);
+    FOR_EACH_SIMD(simd) {
+        mx_network *network;
+        mx_runner *runner;
+        assert_ok(mx_network_open(graph, simd, &network, &error));
+        assert_ok(mx_runner_open(network, &runner, &error));
+        mx_runner_run(runner, others);
+        mx_runner_run(runner, inputs);
+        assert_outputs(graph, runner, expected);
+        mx_runner_close(runner);
+        mx_network_close(network);
+    }
+    free_plain(graph, expected);
+    free(values);
+    mx_graph_free(graph);
+}
+
+TEST(windows_of_any_size_stride_dilation_and_padding_match_the_reference) {
+    static const mx_op ops[] = {MX_OP_CONVOLUTION, MX_OP_DEPTHWISE, MX_OP_MAX_POOL};
+    mx_random random = mx_random_stream(2, 0);
+    for (int trial = 0; trial < 60; trial++) {
+        mx_graph graph = {0};
+        mx_op op = ops[trial % 3];
+        add_input(&graph, random_between(&random, 7, 11), random_between(&random, 7, 11),
+                  random_between(&random, 1, 19));
+        add_node(&graph, (mx_node){.op = op,
+                                   .shape.channels = random_between(&random, 1, 35),
+                                   .window = random_window(&random, op == MX_OP_MAX_POOL ? 1 : 2),
+                                   .relu = trial % 6 == 0,
+                                   .kernel.type = trial % 2 ? MX_WEIGHTS_F16 : MX_WEIGHTS_F32});
+        assert_matches_reference(&graph, -1);
+    }
+}
+
+TEST(the_other_operations_match_the_reference) {
+    static const mx_op ops[] = {MX_OP_DENSE,      MX_OP_RELU,         MX_OP_PRELU,
+                                MX_OP_ADD,        MX_OP_PAD_CHANNELS, MX_OP_CONCAT,
+                                MX_OP_MEAN_MAX,   MX_OP_POOL_PIXELS,  MX_OP_POOL_CHANNELS,
+                                MX_OP_SUM_PIXELS, MX_OP_SIGMOID,      MX_OP_DROPOUT};
+    static const int widths[] = {1, 3, 8, 13};
+    for (int trial = 0; trial < MX_COUNT(ops) * MX_COUNT(widths); trial++) {
+        mx_graph graph = {0};
+        int channels = widths[trial % MX_COUNT(widths)];
+        add_input(&graph, 3, 5, channels);
+        add_input(&graph, 3, 5, channels);
+        int node = add_node(&graph, (mx_node){.op = ops[trial / MX_COUNT(widths)],
+                                              .inputs = {0, 1},
+                                              .shape.channels = 21,
+                                              .drop_percent = 50,
+                                              .is_output = true});
+        /* Readers that rely on the zeros in its border and in its padded channels. */
+        add_window(&graph, MX_OP_DEPTHWISE, node, 3, 1, 0);
+        add_op(&graph, MX_OP_CONCAT, node + 1, add_op(&graph, MX_OP_POOL_CHANNELS, node, 0));
+        assert_matches_reference(&graph, -1);
+    }
+}
+
+/* As in BlazeFace (Bazarevsky et al. 2019). */
+static int add_blaze_block(mx_graph *graph, int input, int stride, int channels, mx_op activation) {
+    int filtered = add_window(graph, MX_OP_DEPTHWISE, input, 3, stride, 0);
+    int mixed = add_window(graph, MX_OP_CONVOLUTION, filtered, 1, 1, channels);
+    if (stride > 1) input = add_window(graph, MX_OP_MAX_POOL, input, stride, stride, 0);
+    if (channels > graph->nodes[input].shape.channels)
+        input = add_node(
+            graph,
+            (mx_node){.op = MX_OP_PAD_CHANNELS, .inputs = {input}, .shape.channels = channels});
+    return add_op(graph, activation, add_op(graph, MX_OP_ADD, input, mixed), 0);
+}
+
+static mx_graph blaze_graph(void) {
+    mx_graph graph = {0};
+    int node = add_window(&graph, MX_OP_CONVOLUTION, add_input(&graph, 18, 13, 3), 3, 2, 12);
+    node = add_blaze_block(&graph, add_op(&graph, MX_OP_PRELU, node, 0), 1, 12, MX_OP_PRELU);
+    node = add_blaze_block(&graph, node, 1, 21, MX_OP_RELU);
+    add_blaze_block(&graph, node, 2, 42, MX_OP_PRELU);
+    return graph;
+}
+
+TEST(fusion_changes_no_result_whichever_node_is_read) {
+    for (int read = 0, count = 1; read < count; read++) {
+        mx_graph graph = blaze_graph();
+        count = graph.node_count;
+        graph.nodes[read].is_output = true;
+        assert_matches_reference(&graph, -1);
+    }
+}
+
+TEST(a_blaze_block_becomes_one_layer_and_memory_is_reused) {
+    mx_graph graph = blaze_graph();
+    mx_plan plan;
+    assert_ok(mx_plan_make(&graph, false, &plan, &error));
+    int running = 0, sizes = 0;
+    for (int i = 0; i < plan.layer_count; i++) {
+        running += !plan.layers[i].folded;
+        sizes += plan.layers[i].folded ? 0 : plan.layers[i].layout.size;
+    }
+    assert_int_equal(running, 6); /* the input, a convolution, three blocks, a max pool */
+    assert_true(plan.shared_size < sizes);
+    mx_plan_free(&plan);
+    mx_graph_free(&graph);
+}
+
+static mx_graph small_idsscnn(void) {
+    mx_idsscnn_settings settings = mx_idsscnn_defaults();
+    settings.side = 19;
+    mx_graph graph;
+    assert_ok(mx_idsscnn_build(&settings, &graph, &error));
+    return graph;
+}
+
+TEST(idsscnn_matches_the_reference_with_both_streams_and_with_either_absent) {
+    for (int absent = -1; absent < MX_STREAM_COUNT; absent++) {
+        mx_graph graph = small_idsscnn();
+        assert_matches_reference(&graph, absent);
+    }
+}
+
+static void load_number(void *context, int sample, int worker, float **inputs) {
+    (void)context;
+    (void)worker;
+    inputs[0][0] = (float)sample;
+}
+
+static void keep_result(void *context, int sample, const mx_runner *runner) {
+    ((float *)context)[sample] = mx_runner_output(runner, 1)[0];
+}
+
+TEST(a_batch_gives_each_sample_its_own_result) {
+    mx_graph graph = {0};
+    add_node(
+        &graph,
+        (mx_node){.op = MX_OP_SIGMOID, .inputs = {add_input(&graph, 1, 1, 1)}, .is_output = true});
+    mx_network *network;
+    assert_ok(mx_network_open(&graph, mx_best_simd(), &network, &error));
+    float results[5] = {0};
+    mx_batch batch = {.count = MX_COUNT(results), .context = results, .load = load_number};
+    assert_ok(mx_network_run_batch(network, &(mx_parallel){0}, &batch, keep_result, &error));
+    for (int i = 0; i < batch.count; i++) assert_near(results[i], 1 / (1 + exp(-i)), 1e-6);
+    mx_network_close(network);
+    mx_graph_free(&graph);
+}
+
+TEST(networks_that_are_empty_too_large_or_too_slow_are_refused) {
+    mx_graph graph = {0};
+    mx_network *network;
+    assert_fails(mx_network_open(&graph, MX_SIMD_PLAIN, &network, &error), MX_ERROR_INPUT,
+                 "no nodes");
+    add_input(&graph, 2048, 2048, 1);
+    mx_window wide = {.height = 1, .width = 2, .stride = 1, .dilation = 32, .left = 32};
+    add_node(&graph, (mx_node){.op = MX_OP_DEPTHWISE, .window = wide});
+    assert_fails(mx_network_open(&graph, MX_SIMD_PLAIN, &network, &error), MX_ERROR_LIMIT, "MiB");
+    add_window(&graph, MX_OP_CONVOLUTION, 0, 31, 1, 1);
+    assert_fails(mx_network_open(&graph, MX_SIMD_PLAIN, &network, &error), MX_ERROR_LIMIT,
+                 "multiplications");
+    assert_null(network);
+    mx_graph_free(&graph);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(windows_of_any_size_stride_dilation_and_padding_match_the_reference),
+        cmocka_unit_test(the_other_operations_match_the_reference),
+        cmocka_unit_test(fusion_changes_no_result_whichever_node_is_read),
+        cmocka_unit_test(a_blaze_block_becomes_one_layer_and_memory_is_reused),
+        cmocka_unit_test(idsscnn_matches_the_reference_with_both_streams_and_with_either_absent),
+        cmocka_unit_test(a_batch_gives_each_sample_its_own_result),
+        cmocka_unit_test(networks_that_are_empty_too_large_or_too_slow_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
