@@ -4,12 +4,7 @@
 #define MX_FACE_FINDER_H
 
 #include "base/error.h"
-#include "face/mesh.h"
-
-typedef struct {
-    int count;
-    mx_face_window windows[MX_MAX_FACES]; /* the largest first */
-} mx_detections;
+#include "face/detector.h"
 
 typedef struct mx_search mx_search;
 
@@ -22,12 +17,14 @@ void mx_search_close(mx_search *search);
 /* Likely faces anywhere in the frame. Only a fitted mesh confirms one. */
 bool mx_search_detect(mx_search *search, const mx_frame *frame, mx_detections *detections,
                       mx_error *error);
-/* One run of the mesh network. To track a face, pass its last mesh's `next`. */
+/* One run of the mesh network. */
 bool mx_search_fit(mx_search *search, const mx_frame *frame, mx_face_window window, mx_mesh *mesh,
                    mx_error *error);
 /* Fits again until the window stops moving, as a window from the detector needs. */
 bool mx_search_settle(mx_search *search, const mx_frame *frame, mx_face_window window,
                       mx_mesh *mesh, mx_error *error);
+/* Moves a mesh that has a face into the next frame: one fit, or more if the face moved far. */
+bool mx_search_track(mx_search *search, const mx_frame *frame, mx_mesh *mesh, mx_error *error);
 
 /* Follows one face. If `mesh` has a face, it is tracked into this frame; if not, or if it is lost,
  * the frame's largest face is taken. Start with a zeroed mesh, and ask `mx_mesh_has_face` after. */

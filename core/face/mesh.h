@@ -4,7 +4,10 @@
 
 #include "image/affine.h"
 
-enum { MX_MESH_POINTS = 468 };
+enum { MX_MESH_POINTS = 468, MX_MESH_SIDE = 192 /* pixels of the network's input */ };
+
+/* A window's side over its face's, as the network was trained. */
+#define MX_FACE_WINDOW_MARGIN 1.5F
 
 /* A tilted square of the upright picture, which holds a face and a margin around it. */
 typedef struct {
@@ -25,6 +28,8 @@ typedef struct {
     float pitch_degrees; /* positive: looking up */
 } mx_head_pose;
 
+/* From the network's outputs for this window: x, y and depth of each point, and the presence. */
+void mx_mesh_decode(const float *values, float logit, mx_face_window window, mx_mesh *mesh);
 /* Below this presence the points mean nothing. */
 static inline bool mx_mesh_has_face(const mx_mesh *mesh) { return mesh->presence >= 0.5F; }
 mx_head_pose mx_mesh_pose(const mx_mesh *mesh);
