@@ -5,12 +5,12 @@ set(finder_assets
     ${PROJECT_SOURCE_DIR}/node_modules/@mediapipe/face_mesh/face_mesh_solution_packed_assets.data)
 set(finder_assets_sha256 dbe5905c582c0462cdaea17e7e6ecea92edaa8cccc515c5e2e7291f2cbb5fb99)
 
-if(NOT MX_FINDER_FILE AND NOT CMAKE_CROSSCOMPILING AND EXISTS ${finder_assets})
+if(NOT MX_FINDER_FILE AND EXISTS ${finder_assets})
   file(SHA256 ${finder_assets} found_sha256)
   if(found_sha256 STREQUAL finder_assets_sha256)
     add_executable(mx_convert_finder ${PROJECT_SOURCE_DIR}/tools/finder/convert.c
                                      ${PROJECT_SOURCE_DIR}/tools/finder/tflite.c)
-    target_link_libraries(mx_convert_finder PRIVATE microexpr mx_internal)
+    target_link_libraries(mx_convert_finder PRIVATE mx_core)
     set(MX_FINDER_FILE ${PROJECT_BINARY_DIR}/finder.gguf)
     add_custom_command(OUTPUT ${MX_FINDER_FILE}
                        COMMAND mx_convert_finder ${finder_assets} ${MX_FINDER_FILE}
