@@ -24,3 +24,8 @@ if(NOT MX_FINDER_FILE)
                  "finder. To add it, run `npm install`, then cmake again")
 endif()
 add_custom_target(mx_finder_file ALL DEPENDS ${MX_FINDER_FILE})
+
+if(MX_TESTS)
+  add_executable(finder_probe ${PROJECT_SOURCE_DIR}/tests/references/finder_probe.c)
+  target_link_libraries(finder_probe PRIVATE mx_core)
+endif()

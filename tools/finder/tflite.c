@@ -20,17 +20,29 @@ static int read_int(const uint8_t *at) {
 static int read_short(const uint8_t *at) { return at[0] | at[1] << 8; }
 static const uint8_t *follow(const uint8_t *offset) { return offset + read_int(offset); }
 
-/* A field that a table leaves out reads as zero, the default of each that is read here. */
+/* NULL for a field that the table leaves out. */
 static const uint8_t *field(table from, int number) {
-    static const uint8_t zero[4] = {0};
     const uint8_t *layout = from - read_int(from);
     int slot = 4 + 2 * number;
     int offset = slot < read_short(layout) ? read_short(layout + slot) : 0;
-    return offset ? from + offset : zero;
+    return offset ? from + offset : NULL;
 }
 
+/* Every number that is read here is 0 by default. */
+static int byte_field(table from, int number) {
+    const uint8_t *at = field(from, number);
+    return at ? *at : 0;
+}
+
+static int int_field(table from, int number) {
+    const uint8_t *at = field(from, number);
+    return at ? read_int(at) : 0;
+}
+
+static table table_field(table from, int number) { return follow(field(from, number)); }
+
 static vector vector_field(table from, int number) {
-    const uint8_t *start = follow(field(from, number));
+    const uint8_t *start = table_field(from, number);
     return (vector){start + 4, read_int(start)};
 }
 
@@ -41,10 +53,10 @@ static table table_at(vector from, int index) { return follow(from.items + (ptrd
 
 enum { MODEL_CODES = 1, MODEL_SUBGRAPHS = 2, MODEL_BUFFERS = 4 };
 enum { SUBGRAPH_TENSORS, SUBGRAPH_INPUTS, SUBGRAPH_OUTPUTS, SUBGRAPH_OPERATORS };
-enum { TENSOR_SHAPE, TENSOR_TYPE, TENSOR_BUFFER };
+enum { TENSOR_SHAPE, TENSOR_BUFFER = 2 };
 enum { OPERATOR_CODE, OPERATOR_INPUTS, OPERATOR_OUTPUTS, OPERATOR_OPTIONS = 4 };
 enum { OPTION_PADDING, OPTION_STRIDE, OPTION_POOL_WIDTH = 3, OPTION_POOL_HEIGHT };
-enum { CODE_BUILTIN = 0, BUFFER_DATA = 0, PADDING_SAME = 0, TYPE_FLOAT16 = 1 };
+enum { CODE_BUILTIN = 0, BUFFER_DATA = 0, PADDING_SAME = 0 };
 enum {
     ADD = 0,
     CONCATENATION = 2,
@@ -72,24 +84,25 @@ static mx_shape shape_of(const conversion *state, int tensor) {
     return (mx_shape){int_at(axes, 1), int_at(axes, 2), int_at(axes, 3)};
 }
 
+/* All weights are 16-bit floats. Others would have a count that the graph refuses. */
 static mx_weights weights_of(const conversion *state, int tensor) {
     table stored = table_at(state->tensors, state->sources[tensor]);
-    table buffer = table_at(state->buffers, read_int(field(stored, TENSOR_BUFFER)));
+    table buffer = table_at(state->buffers, int_field(stored, TENSOR_BUFFER));
     vector bytes = vector_field(buffer, BUFFER_DATA);
-    if (*field(stored, TENSOR_TYPE) != TYPE_FLOAT16) return (mx_weights){.data = bytes.items};
     return (mx_weights){MX_WEIGHTS_F16, bytes.count / 2, bytes.items};
 }
 
-static mx_window window_of(table options, int height, int width, mx_shape input) {
-    int stride = read_int(field(options, OPTION_STRIDE));
+static mx_window window_of(table operation, int height, int width, mx_shape input) {
+    table options = table_field(operation, OPERATOR_OPTIONS);
+    int stride = int_field(options, OPTION_STRIDE);
     mx_window window = {.height = height, .width = width, .stride = stride, .dilation = 1};
-    return *field(options, OPTION_PADDING) == PADDING_SAME ? mx_window_same(window, input) : window;
+    return byte_field(options, OPTION_PADDING) == PADDING_SAME ? mx_window_same(window, input)
+                                                               : window;
 }
 
 static bool describe_node(const conversion *state, table operation, int code, mx_node *node,
                           mx_error *error) {
     vector inputs = vector_field(operation, OPERATOR_INPUTS);
-    table options = follow(field(operation, OPERATOR_OPTIONS));
     mx_shape input = shape_of(state, int_at(inputs, 0));
     node->inputs[0] = state->sources[int_at(inputs, 0)];
     switch (code) {
@@ -97,16 +110,18 @@ static bool describe_node(const conversion *state, table operation, int code, mx
     case DEPTHWISE_CONV_2D: {
         mx_shape kernel = shape_of(state, int_at(inputs, 1));
         node->op = code == CONV_2D ? MX_OP_CONVOLUTION : MX_OP_DEPTHWISE;
-        node->window = window_of(options, kernel.height, kernel.width, input);
+        node->window = window_of(operation, kernel.height, kernel.width, input);
         node->kernel = weights_of(state, int_at(inputs, 1));
         node->bias = weights_of(state, int_at(inputs, 2));
         return true;
     }
-    case MAX_POOL_2D:
+    case MAX_POOL_2D: {
+        table options = table_field(operation, OPERATOR_OPTIONS);
         node->op = MX_OP_MAX_POOL;
-        node->window = window_of(options, read_int(field(options, OPTION_POOL_HEIGHT)),
-                                 read_int(field(options, OPTION_POOL_WIDTH)), input);
+        node->window = window_of(operation, int_field(options, OPTION_POOL_HEIGHT),
+                                 int_field(options, OPTION_POOL_WIDTH), input);
         return true;
+    }
     case ADD:
     case CONCATENATION:
         node->op = code == ADD ? MX_OP_ADD : MX_OP_CONCAT;
@@ -133,8 +148,8 @@ static bool add_node(conversion *state, const mx_node *node, int tensor, mx_erro
 }
 
 static bool add_operation(conversion *state, table operation, mx_error *error) {
-    table code_table = table_at(state->codes, read_int(field(operation, OPERATOR_CODE)));
-    int code = *field(code_table, CODE_BUILTIN);
+    table code_table = table_at(state->codes, int_field(operation, OPERATOR_CODE));
+    int code = byte_field(code_table, CODE_BUILTIN);
     int input = int_at(vector_field(operation, OPERATOR_INPUTS), 0);
     int output = int_at(vector_field(operation, OPERATOR_OUTPUTS), 0);
     if (code == DEQUANTIZE || code == RESHAPE) {
