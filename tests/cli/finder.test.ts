@@ -39,7 +39,7 @@ test("Python's gguf package reads the finder's file", () => {
 for (const [name, { placed, found, error }] of Object.entries(measured.scenes)) {
   test(`each face is found once, where it was put: ${name}`, () => {
     assert.equal(found, placed);
-    assert.ok(error < 0.025, `points are off by ${error} of the face's side`);
+    assert.ok(error < 0.015, `points are off by ${error} of the face's side`);
   });
 }
 
