@@ -50,7 +50,10 @@ static bool parse_choice(const mx_option *option, mx_value *value, mx_error *err
 
 static bool parse_value(const mx_option *option, const char *text, mx_value *value,
                         mx_error *error) {
-    value->text = text;
+    if (value->count == MX_MAX_USES)
+        return mx_fail(error, MX_ERROR_ARGUMENT, "--%s may be given at most %d times", option->name,
+                       MX_MAX_USES);
+    value->text = value->texts[value->count++] = text;
     if (!*text)
         return mx_fail(error, MX_ERROR_ARGUMENT, "--%s needs a value: %s", option->name,
                        option->value);

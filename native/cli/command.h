@@ -33,15 +33,17 @@ typedef struct {
     bool required;
 } mx_option;
 
+enum { MX_MAX_OPTIONS = 32, MX_MAX_USES = 16, MX_ANY_COUNT = 1 << 30 };
+
 /* All zeros for an option that was not given and has no default. */
 typedef struct {
     bool given;
     const char *text;
     double number;
-    int integer; /* for a choice, its place in the list, from 0 */
+    int integer;                    /* for a choice, its place in the list, from 0 */
+    const char *texts[MX_MAX_USES]; /* of every use, in order; the rest is from the last */
+    int count;
 } mx_value;
-
-enum { MX_MAX_OPTIONS = 32, MX_ANY_COUNT = 1 << 30 };
 
 typedef struct {
     char **operands;

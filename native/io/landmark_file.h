@@ -8,10 +8,11 @@
 
 typedef struct {
     int point_count;
-    int row_count;     /* at least 1; rows without a face are left out */
-    int64_t *frames;   /* of each row, rising, from 0 */
-    mx_point *points;  /* `point_count` for each row */
-    bool counts_files; /* OpenFace's numbers are places in a folder, never those in file names */
+    int row_count;      /* at least 1; rows without a face are left out */
+    int64_t *frames;    /* of each row, rising, from 0 */
+    mx_point *points;   /* `point_count` for each row */
+    bool counts_places; /* OpenFace's numbers are places in a folder, never those in file names */
+    bool serves_all;    /* the file has one row, for the whole clip */
 } mx_landmark_file;
 
 bool mx_landmark_file_read(const char *path, mx_landmark_file *file, mx_error *error);

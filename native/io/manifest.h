@@ -16,11 +16,14 @@ typedef struct {
     int64_t onset, apex, offset; /* frame numbers in that order, each of which may be MX_NO_FRAME */
     double fps;                  /* 0 when not given */
     mx_action_units action_units;
+    const char *const *cells; /* the text of every column, known or not */
 } mx_manifest_row;
 
 typedef struct {
     mx_manifest_row *rows;
-    int count; /* at least 1 */
+    int count;                  /* at least 1 */
+    const char *const *columns; /* their names, in lower case */
+    int column_count;
 } mx_manifest;
 
 /* Takes each problem of a file, such as "clips.csv, row 14: ..". mx_print_error is one. */
@@ -31,5 +34,7 @@ typedef void mx_problem_handler(const mx_error *problem);
 bool mx_manifest_read(const char *path, mx_problem_handler *on_problem, mx_manifest *manifest,
                       mx_error *error);
 void mx_manifest_free(mx_manifest *manifest);
+/* The index into a row's `cells` of the column with this name, in any letter case; or -1. */
+int mx_manifest_find_column(const mx_manifest *manifest, const char *name);
 
 #endif

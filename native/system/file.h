@@ -15,11 +15,17 @@ typedef struct {
 
 /* Opens a file to read it, and remembers it as an input, which no output may replace. */
 FILE *mx_file_open(const char *path, mx_error *error);
+/* Standard input, remembered in the same way. */
+FILE *mx_standard_input(void);
 /* Whether mx_file_open has opened the file at `path`, under any name. */
 bool mx_file_is_input(const char *path);
 /* Reads a whole file, and refuses one over `max_bytes`. */
 bool mx_file_read(const char *path, size_t max_bytes, mx_bytes *bytes, mx_error *error);
 bool mx_file_exists(const char *path);
+/* In bytes; -1 for a pipe or a device. */
+int64_t mx_file_size(FILE *stream);
+/* As fseek, for files of any size. */
+bool mx_file_seek(FILE *stream, int64_t offset, int origin);
 bool mx_is_terminal(FILE *stream);
 
 /* Formats a path, and refuses one that is too long. */

@@ -1,0 +1,170 @@
+#include "io/ffmpeg/demuxer.h"
+
+#include "image/frame.h"
+#include "io/ffmpeg/log.h"
+#include "io/source.h"
+#include "system/file.h"
+
+#include <libavutil/avstring.h>
+#include <libavutil/intreadwrite.h>
+#include <string.h>
+
+enum { BUFFER_BYTES = 1 << 16, MAX_STREAMS = 256, GIF_TRAILER = 0x3b };
+
+static int read_bytes(void *file, uint8_t *to, int wanted) {
+    size_t count = fread(to, 1, (size_t)wanted, file);
+    if (count > 0) return (int)count;
+    return ferror(file) ? AVERROR(EIO) : AVERROR_EOF;
+}
+
+/* FFmpeg asks only for the size, or for a place counted from the start. */
+static int64_t seek_bytes(void *file, int64_t offset, int origin) {
+    if (origin & AVSEEK_SIZE) return mx_file_size(file);
+    return (origin & ~AVSEEK_FORCE) == SEEK_SET && mx_file_seek(file, offset, SEEK_SET)
+               ? offset
+               : AVERROR(EINVAL);
+}
+
+static bool recognise(mx_demuxer *demuxer, const AVInputFormat **format, mx_error *error) {
+    if (av_probe_input_buffer2(demuxer->bytes, format, "", NULL, 0, 0) < 0)
+        return mx_fail(
+            error, MX_ERROR_INPUT,
+            "expected a video, such as MP4, MOV, WebM or AVI, but this is another kind of file");
+    if (strstr((*format)->name, "_pipe")) return mx_fail(error, MX_ERROR_INPUT, MX_ONE_PICTURE);
+    if (av_match_name((*format)->name, "concat,dash,hls,imf,sdp,vobsub,avisynth,vapoursynth"))
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "this is a playlist, which is not followed; give the video itself");
+    return true;
+}
+
+static bool open_container(mx_demuxer *demuxer, mx_error *error) {
+    bool seekable = mx_file_size(demuxer->file) >= 0;
+    uint8_t *buffer = av_malloc(BUFFER_BYTES);
+    if (buffer)
+        demuxer->bytes = avio_alloc_context(buffer, BUFFER_BYTES, 0, demuxer->file, read_bytes,
+                                            NULL, seekable ? seek_bytes : NULL);
+    if (!demuxer->bytes) av_free(buffer);
+    demuxer->container = avformat_alloc_context();
+    if (demuxer->container) demuxer->container->protocol_whitelist = av_strdup("none");
+    if (!demuxer->bytes || !demuxer->container || !demuxer->container->protocol_whitelist)
+        return mx_fail(error, MX_ERROR_MEMORY, "out of memory while opening the video");
+
+    const AVInputFormat *format = NULL;
+    if (!recognise(demuxer, &format, error)) return false;
+    demuxer->container->pb = demuxer->bytes;
+    demuxer->container->max_streams = MAX_STREAMS;
+    if (avformat_open_input(&demuxer->container, "", format, NULL) < 0)
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "the video is cut off or damaged: its header or index cannot be read; copy "
+                       "or export it again");
+    demuxer->container->opaque = &demuxer->damaged;
+    return true;
+}
+
+/* Learning about the streams decodes a few frames, so the limit on their size holds here too. */
+static bool study_streams(AVFormatContext *container, mx_error *error) {
+    AVDictionary *options[MAX_STREAMS] = {0};
+    unsigned count = container->nb_streams;
+    for (unsigned index = 0; index < count; index++) {
+        const AVCodecParameters *claimed = container->streams[index]->codecpar;
+        if (claimed->width > 0 && claimed->height > 0 &&
+            !mx_frame_check_size(claimed->width, claimed->height, error))
+            return false;
+    }
+    for (unsigned index = 0; index < count; index++)
+        av_dict_set_int(&options[index], "max_pixels", MX_MAX_DECODED_PIXELS, 0);
+    int result = avformat_find_stream_info(container, options);
+    for (unsigned index = 0; index < count; index++) av_dict_free(&options[index]);
+    return result >= 0 || mx_fail(error, MX_ERROR_INPUT, "the video is cut off or damaged: %s",
+                                  av_err2str(result));
+}
+
+static bool choose_stream(mx_demuxer *demuxer, mx_error *error) {
+    bool has_audio = false;
+    int64_t most_pixels = -1;
+    for (unsigned index = 0; index < demuxer->container->nb_streams; index++) {
+        AVStream *stream = demuxer->container->streams[index];
+        int64_t pixels = (int64_t)stream->codecpar->width * stream->codecpar->height;
+        has_audio |= stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+        stream->discard = AVDISCARD_ALL;
+        if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO ||
+            stream->disposition & AV_DISPOSITION_ATTACHED_PIC)
+            continue;
+        /* Some programs store cover art as a video of one frame. */
+        if (stream->nb_frames == 1) pixels = 0;
+        if (pixels <= most_pixels) continue;
+        most_pixels = pixels;
+        demuxer->video = stream;
+    }
+    if (!demuxer->video)
+        return mx_fail(error, MX_ERROR_INPUT, "this file has %s; a video of a face is needed",
+                       has_audio ? "only audio" : "no video in it");
+    demuxer->video->discard = AVDISCARD_DEFAULT;
+    return true;
+}
+
+/* MP4 and MOV list where every frame lies, so a file that is cut off can be refused at once. */
+static bool check_index(const mx_demuxer *demuxer, mx_error *error) {
+    int64_t size = mx_file_size(demuxer->file);
+    int count = avformat_index_get_entries_count(demuxer->video);
+    if (size < 0 || count < 1 || !av_match_name("mov", demuxer->container->iformat->name))
+        return true;
+    const AVIndexEntry *last = avformat_index_get_entry(demuxer->video, count - 1);
+    if (last->pos <= size - last->size) return true;
+    return mx_fail(error, MX_ERROR_INPUT,
+                   "the video is cut off: its last frame starts at byte %lld, but the file has "
+                   "%lld; copy or export it again",
+                   (long long)last->pos, (long long)size);
+}
+
+bool mx_demuxer_open(FILE *file, mx_demuxer *demuxer, mx_error *error) {
+    mx_ffmpeg_take_log();
+    demuxer->file = file;
+    return open_container(demuxer, error) && study_streams(demuxer->container, error) &&
+           choose_stream(demuxer, error) && check_index(demuxer, error);
+}
+
+void mx_demuxer_close(mx_demuxer *demuxer) {
+    avformat_close_input(&demuxer->container);
+    if (demuxer->bytes) av_freep(&demuxer->bytes->buffer);
+    avio_context_free(&demuxer->bytes);
+}
+
+/* An AVI file is a row of RIFF chunks that state their sizes, unless its writer could not seek. */
+static bool is_cut_avi(FILE *file, int64_t size) {
+    uint8_t header[8];
+    int64_t at = 0;
+    while (mx_file_seek(file, at, SEEK_SET) && fread(header, sizeof header, 1, file) == 1 &&
+           memcmp(header, "RIFF", 4) == 0 && AV_RL32(header + 4) != UINT32_MAX)
+        at += (int64_t)sizeof header + AV_RL32(header + 4);
+    return at > size;
+}
+
+/* Containers that FFmpeg reads without complaint when they are cut between two packets. */
+static bool ended_early(const mx_demuxer *demuxer) {
+    const char *format = demuxer->container->iformat->name;
+    int64_t size = mx_file_size(demuxer->file);
+    if (size < 0) return false;
+    if (strcmp(format, "avi") == 0) return is_cut_avi(demuxer->file, size);
+    if (strcmp(format, "gif") == 0)
+        return mx_file_seek(demuxer->file, -1, SEEK_END) && getc(demuxer->file) != GIF_TRAILER;
+    return false;
+}
+
+bool mx_demuxer_read(mx_demuxer *demuxer, AVPacket *packet, bool *ended, mx_error *error) {
+    int result;
+    do {
+        av_packet_unref(packet);
+        result = av_read_frame(demuxer->container, packet);
+    } while (result >= 0 && (packet->stream_index != demuxer->video->index || packet->size == 0));
+    *ended = result == AVERROR_EOF;
+    bool whole = *ended ? !demuxer->damaged && !ended_early(demuxer)
+                        : result >= 0 && !(packet->flags & AV_PKT_FLAG_CORRUPT);
+    if (!whole)
+        return mx_fail(
+            error, MX_ERROR_INPUT,
+            "the video is cut off or damaged, with %lld frames read; copy or export it again",
+            (long long)demuxer->packets);
+    demuxer->packets++;
+    return true;
+}

@@ -1,0 +1,116 @@
+/* A video file's frames, decoded in order and given timestamps that rise. */
+#include "io/source.h"
+
+#include "base/memory.h"
+#include "image/frame.h"
+#include "io/ffmpeg/demuxer.h"
+#include "io/ffmpeg/picture.h"
+
+#include <libavcodec/avcodec.h>
+#include <math.h>
+
+enum { MAX_DECODER_THREADS = 8 };     /* each holds frames of its own, and more gain little */
+static const double ASSUMED_FPS = 30; /* spaces frames that have no timestamp, at no known rate */
+
+typedef struct {
+    mx_demuxer demuxer;
+    AVCodecContext *decoder;
+    AVPacket *packet;
+    AVFrame *picture;
+    mx_picture_converter converter;
+    double interval_ms;
+    double shift_ms; /* added to timestamps since the stream's clock last went back */
+} video_source;
+
+static bool open_decoder(video_source *video, int threads, mx_error *error) {
+    const AVStream *stream = video->demuxer.video;
+    const AVCodecParameters *parameters = stream->codecpar;
+    if (parameters->width > 0 && !mx_frame_check_size(parameters->width, parameters->height, error))
+        return false;
+    const AVCodec *codec = avcodec_find_decoder(parameters->codec_id);
+    if (!codec)
+        return mx_fail(error, MX_ERROR_UNAVAILABLE,
+                       "this FFmpeg cannot decode its video (%s); export it as H.264",
+                       avcodec_get_name(parameters->codec_id));
+    video->decoder = avcodec_alloc_context3(codec);
+    video->packet = av_packet_alloc();
+    video->picture = av_frame_alloc();
+    if (!video->decoder || !video->packet || !video->picture ||
+        avcodec_parameters_to_context(video->decoder, parameters) < 0)
+        return mx_fail(error, MX_ERROR_MEMORY, "out of memory while opening the video");
+    video->decoder->pkt_timebase = stream->time_base;
+    video->decoder->thread_count = av_clip(threads, 1, MAX_DECODER_THREADS);
+    video->decoder->max_pixels = MX_MAX_DECODED_PIXELS;
+    int result = avcodec_open2(video->decoder, codec, NULL);
+    return result >= 0 || mx_fail(error, MX_ERROR_INPUT, "its video (%s) cannot be decoded: %s",
+                                  codec->name, av_err2str(result));
+}
+
+static double next_timestamp(video_source *video, const mx_position *position) {
+    int64_t stamp = video->picture->best_effort_timestamp;
+    double expected_ms = position->ms + video->interval_ms;
+    if (stamp == AV_NOPTS_VALUE) return expected_ms;
+    double ms = (double)stamp * av_q2d(video->demuxer.video->time_base) * 1000 + video->shift_ms;
+    if (position->number == 0 || ms > position->ms) return ms;
+    /* A coarse clock gives neighbours one time; files joined end to end restart theirs. */
+    if (position->ms - ms < video->interval_ms) return position->ms + 1000.0 / MX_MAX_FPS;
+    video->shift_ms += expected_ms - ms;
+    return expected_ms;
+}
+
+static bool advance(void *state, mx_position *position, mx_error *error) {
+    video_source *video = state;
+    int result;
+    while ((result = avcodec_receive_frame(video->decoder, video->picture)) == AVERROR(EAGAIN)) {
+        bool ended;
+        if (!mx_demuxer_read(&video->demuxer, video->packet, &ended, error)) return false;
+        result = avcodec_send_packet(video->decoder, ended ? NULL : video->packet);
+        if (result < 0) break;
+    }
+    position->ended = result == AVERROR_EOF;
+    if (position->ended) return true;
+    /* A decoder hides damage by guessing at pixels, which would look like movement. */
+    if (result < 0 || video->picture->decode_error_flags ||
+        video->picture->flags & AV_FRAME_FLAG_CORRUPT)
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "the video is cut off or damaged near frame %lld; copy or export it again",
+                       (long long)position->number);
+    position->ms = next_timestamp(video, position);
+    return true;
+}
+
+static bool load(void *state, mx_frame *frame, mx_error *error) {
+    video_source *video = state;
+    return mx_picture_to_frame(&video->converter, video->demuxer.video, video->picture, frame,
+                               error);
+}
+
+static void close_video(void *state) {
+    video_source *video = state;
+    mx_picture_converter_free(&video->converter);
+    av_frame_free(&video->picture);
+    av_packet_free(&video->packet);
+    avcodec_free_context(&video->decoder);
+    mx_demuxer_close(&video->demuxer);
+    mx_free(video);
+}
+
+bool mx_video_source_open(FILE *stream, int threads, mx_source *source, mx_error *error) {
+    video_source *video = mx_allocate(1, sizeof *video, error);
+    if (!video) return false;
+    *source = (mx_source){.state = video, .advance = advance, .load = load, .close = close_video};
+    if (!mx_demuxer_open(stream, &video->demuxer, error) || !open_decoder(video, threads, error))
+        return false;
+
+    const AVStream *track = video->demuxer.video;
+    AVRational rate = track->avg_frame_rate;
+    /* Where it found no rate, FFmpeg's other guess is that of the clock. */
+    if (rate.num <= 0 && av_cmp_q(track->r_frame_rate, av_inv_q(track->time_base)) != 0)
+        rate = track->r_frame_rate;
+    source->fps = rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 0;
+    video->interval_ms = 1000 / (source->fps > 0 ? source->fps : ASSUMED_FPS);
+    double seconds = fmax(0, (double)video->demuxer.container->duration / AV_TIME_BASE);
+    source->count =
+        track->nb_frames > 0 ? track->nb_frames : llround(seconds * fmin(source->fps, MX_MAX_FPS));
+    return true;
+}

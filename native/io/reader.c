@@ -1,0 +1,193 @@
+#include "io/reader.h"
+
+#include "base/memory.h"
+#include "image/frame.h"
+#include "io/image.h"
+#include "io/landmark_file.h"
+#include "io/source.h"
+#include "system/file.h"
+
+#include <string.h>
+
+/* Two frames with no rate are an onset and an apex, which are typically this far apart. */
+static const double PAIR_FPS = 5;
+/* For a caller that ignores time; timestamps must still rise. */
+static const double UNTIMED_FPS = 30;
+
+struct mx_reader {
+    char name[MX_MAX_PATH];
+    mx_reader_settings settings;
+    FILE *stream; /* NULL for a folder */
+    mx_source source;
+    mx_landmark_file landmarks;
+    bool landmarks_by_number; /* their rows hold a folder's file numbers, not places from 0 */
+
+    mx_position position;
+    int64_t seen, given; /* frames that the source has passed; that the caller has had */
+    int64_t first_seen;  /* the number of the source's first frame */
+    double start_ms;
+    bool finished;
+    mx_frame frame;
+};
+
+/* Sources name a file in a folder, but not the input itself. */
+static bool fail_in_input(const mx_reader *reader, mx_error *error) {
+    if (error->status == MX_ERROR_ARGUMENT) error->status = MX_ERROR_INPUT;
+    if (strncmp(error->message, reader->name, strlen(reader->name)) == 0 && !reader->stream)
+        return false;
+    return mx_fail_in(error, "%s", reader->name);
+}
+
+static bool open_source(mx_reader *reader, const char *path, mx_error *error) {
+    if (!reader->stream) return mx_folder_source_open(path, &reader->source, error);
+    if (mx_is_image_name(path)) return mx_fail(error, MX_ERROR_INPUT, MX_ONE_PICTURE);
+    if (reader->stream == stdin && mx_is_terminal(stdin))
+        return mx_fail(error, MX_ERROR_INPUT, "expected Y4M from a pipe, but this is a terminal");
+    int first_byte = getc(reader->stream);
+    if (first_byte == EOF) return mx_fail(error, MX_ERROR_INPUT, "it is empty");
+    ungetc(first_byte, reader->stream);
+    if (first_byte == 'Y' || reader->stream == stdin)
+        return mx_y4m_source_open(reader->stream, &reader->source, error);
+    return mx_video_source_open(reader->stream, reader->settings.threads, &reader->source, error);
+}
+
+static bool choose_rate(mx_reader *reader, mx_error *error) {
+    mx_reader_settings *settings = &reader->settings;
+    if (!reader->stream && settings->fps == 0) {
+        if (reader->source.count > 2 && !settings->untimed && !settings->ends_only)
+            return mx_fail(error, MX_ERROR_INPUT,
+                           "a folder of frames does not say how fast they were recorded; give the "
+                           "rate, such as --fps 30 (in a manifest, a column fps)");
+        settings->fps = reader->source.count > 2 ? UNTIMED_FPS : PAIR_FPS;
+    }
+    double fps = mx_reader_fps(reader);
+    if (fps == 0 || (fps >= MX_MIN_FPS && fps <= MX_MAX_FPS)) return true;
+    return mx_fail(error, MX_ERROR_LIMIT,
+                   "%.6g frames a second is outside the limits of %d to %d; if that rate is wrong, "
+                   "give the true one with --fps",
+                   fps, MX_MIN_FPS, MX_MAX_FPS);
+}
+
+/* A folder's rows hold places from 0, unless they cannot be that and can be its file numbers. */
+static bool read_landmarks(mx_reader *reader, const char *path, mx_error *error) {
+    const mx_landmark_file *file = &reader->landmarks;
+    if (!mx_landmark_file_read(path, &reader->landmarks, error)) return false;
+    int64_t last = file->frames[file->row_count - 1];
+    reader->landmarks_by_number =
+        !reader->stream && !file->counts_places && last >= reader->source.count &&
+        file->frames[0] >= reader->source.first_number && last <= reader->source.last_number;
+    return true;
+}
+
+static bool open_reader(mx_reader *reader, const char *path, mx_error *error) {
+    bool piped = strcmp(path, "-") == 0;
+    if (!mx_path_format(reader->name, error, "%s", piped ? "standard input" : path)) return false;
+    if (piped || !mx_is_folder(path)) {
+        reader->stream = piped ? mx_standard_input() : mx_file_open(path, error);
+        if (!reader->stream) return false;
+    }
+    if (!open_source(reader, path, error) || !choose_rate(reader, error))
+        return fail_in_input(reader, error);
+    return !reader->settings.landmarks || read_landmarks(reader, reader->settings.landmarks, error);
+}
+
+bool mx_reader_open(const char *path, const mx_reader_settings *settings, mx_reader **reader,
+                    mx_error *error) {
+    *reader = mx_allocate(1, sizeof **reader, error);
+    if (!*reader) return false;
+    (*reader)->settings = *settings;
+    (*reader)->position = (mx_position){.number = -1, .tick = -1};
+    if (open_reader(*reader, path, error)) return true;
+    mx_reader_close(*reader);
+    *reader = NULL;
+    return false;
+}
+
+void mx_reader_close(mx_reader *reader) {
+    if (!reader) return;
+    if (reader->source.state) reader->source.close(reader->source.state);
+    if (reader->stream && reader->stream != stdin) fclose(reader->stream);
+    mx_landmark_file_free(&reader->landmarks);
+    mx_free(reader);
+}
+
+/* The number of the next frame that must exist, or -1 if none must. */
+static int64_t next_required(const mx_reader *reader) {
+    if (reader->settings.has_first && reader->given == 0) return reader->settings.first;
+    return reader->settings.has_last ? reader->settings.last : -1;
+}
+
+static bool is_wanted(const mx_reader *reader) {
+    bool skipping = reader->given == 0 ? reader->settings.has_first : reader->settings.ends_only;
+    return !skipping || reader->position.number == next_required(reader);
+}
+
+static bool check_end(const mx_reader *reader, mx_error *error) {
+    if (reader->seen == 0) return mx_fail(error, MX_ERROR_INPUT, "it has no frames");
+    if (next_required(reader) >= 0)
+        return mx_fail(
+            error, MX_ERROR_INPUT, "there is no frame %lld (its frames run from %lld to %lld)",
+            (long long)next_required(reader), (long long)reader->first_seen,
+            (long long)(reader->stream ? reader->position.number : reader->source.last_number));
+    return reader->seen > 1 || mx_fail(error, MX_ERROR_INPUT, MX_ONE_PICTURE);
+}
+
+/* Moves to the next frame that the caller wants, or sets `finished`. */
+static bool advance(mx_reader *reader, mx_error *error) {
+    do {
+        mx_position next = reader->position;
+        next.number++;
+        next.tick++;
+        if (!reader->source.advance(reader->source.state, &next, error)) return false;
+        if (next.ended) {
+            reader->finished = true;
+            return check_end(reader, error);
+        }
+        reader->position = next;
+        if (reader->seen++ == 0) reader->first_seen = next.number;
+        int64_t required = next_required(reader);
+        if (required >= 0 && next.number > required) return check_end(reader, error);
+    } while (!is_wanted(reader));
+    return true;
+}
+
+static bool load(mx_reader *reader, mx_error *error) {
+    const mx_position *position = &reader->position;
+    mx_frame *frame = &reader->frame;
+    if (!reader->source.load(reader->source.state, frame, error)) return false;
+    double ms =
+        reader->settings.fps > 0 ? position->tick * 1000 / reader->settings.fps : position->ms;
+    if (reader->given++ == 0) reader->start_ms = ms;
+    frame->ms = ms - reader->start_ms;
+    frame->landmarks = mx_landmark_file_find(
+        &reader->landmarks, reader->landmarks_by_number ? position->number : reader->seen - 1);
+    frame->landmark_count = frame->landmarks ? reader->landmarks.point_count : 0;
+    return mx_frame_check(frame, error);
+}
+
+bool mx_reader_next(mx_reader *reader, const mx_frame **frame, mx_error *error) {
+    *frame = NULL;
+    if (!reader->finished && !advance(reader, error)) return fail_in_input(reader, error);
+    if (reader->finished) return true;
+    if (!load(reader, error)) return fail_in_input(reader, error);
+    reader->finished =
+        reader->settings.has_last && reader->position.number == reader->settings.last;
+    *frame = &reader->frame;
+    return true;
+}
+
+int64_t mx_reader_frame_number(const mx_reader *reader) { return reader->position.number; }
+
+int64_t mx_reader_estimate_count(const mx_reader *reader) {
+    const mx_reader_settings *settings = &reader->settings;
+    if (settings->ends_only) return 2;
+    int64_t first = settings->has_first ? settings->first : reader->source.first_number;
+    int64_t count = settings->has_last
+                        ? settings->last - first + 1
+                        : reader->source.count - (first - reader->source.first_number);
+    return count > 0 ? count : 0;
+}
+
+double mx_reader_fps(const mx_reader *reader) {
+    return reader->settings.fps > 0 ? reader->settings.fps : reader->source.fps;
+}

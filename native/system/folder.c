@@ -1,0 +1,92 @@
+#include "system/file.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool mx_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool mx_folder_create(const char *path, mx_error *error) {
+    char partial[MX_MAX_PATH];
+    if (mx_is_folder(path)) return true;
+    if (!mx_path_format(partial, error, "%s/", path)) return false;
+    for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        int failure = mkdir(partial, 0777) == 0 ? 0 : errno;
+        /* A parent need not be visible, as under WASI, for its child to be made. */
+        if (failure && !slash[1] && !mx_is_folder(partial))
+            return mx_fail(error, MX_ERROR_SYSTEM, "%s: the folder could not be made: %s", path,
+                           strerror(failure));
+        *slash = '/';
+    }
+    return true;
+}
+
+/* Compares the numbers that both texts start with, whatever their length, and moves past them. */
+static int compare_numbers(const char **left, const char **right) {
+    *left += strspn(*left, "0");
+    *right += strspn(*right, "0");
+    size_t left_digits = strspn(*left, "0123456789"), right_digits = strspn(*right, "0123456789");
+    if (left_digits != right_digits) return left_digits < right_digits ? -1 : 1;
+    int order = strncmp(*left, *right, left_digits);
+    *left += left_digits;
+    *right += right_digits;
+    return order;
+}
+
+static int compare_names(const void *first, const void *second) {
+    const char *left = *(char *const *)first, *right = *(char *const *)second;
+    int order = 0;
+    while (order == 0 && (*left || *right)) {
+        if (isdigit((unsigned char)*left) && isdigit((unsigned char)*right))
+            order = compare_numbers(&left, &right);
+        else
+            order = tolower((unsigned char)*left++) - tolower((unsigned char)*right++);
+    }
+    return order ? order : strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+static bool add_name(mx_names *names, size_t *capacity, const char *name, mx_error *error) {
+    char **grown = mx_grow(names->names, capacity, (size_t)names->count + 1, sizeof *grown, error);
+    if (!grown) return false;
+    names->names = grown;
+    size_t size = strlen(name) + 1;
+    char *copy = mx_allocate(size, 1, error);
+    if (!copy) return false;
+    names->names[names->count++] = memcpy(copy, name, size);
+    return true;
+}
+
+bool mx_folder_list(const char *path, mx_names *names, mx_error *error) {
+    *names = (mx_names){0};
+    DIR *folder = opendir(path);
+    if (!folder) return mx_fail(error, MX_ERROR_SYSTEM, "%s: %s", path, strerror(errno));
+    size_t capacity = 0;
+    bool ok = true;
+    while (ok) {
+        errno = 0;
+        const struct dirent *entry = readdir(folder);
+        if (!entry && errno) ok = mx_fail(error, MX_ERROR_SYSTEM, "%s: %s", path, strerror(errno));
+        if (!entry) break;
+        if (entry->d_name[0] != '.') ok = add_name(names, &capacity, entry->d_name, error);
+    }
+    closedir(folder);
+    if (!ok) mx_names_free(names);
+    if (names->count > 1)
+        qsort(names->names, (size_t)names->count, sizeof *names->names, compare_names);
+    return ok;
+}
+
+void mx_names_free(mx_names *names) {
+    for (int index = 0; index < names->count; index++) mx_free(names->names[index]);
+    mx_free(names->names);
+    *names = (mx_names){0};
+}
