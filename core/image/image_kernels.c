@@ -59,6 +59,31 @@ static void sum_runs(const float *values, int step, int factor, int count, float
     }
 }
 
+static void shrink(const mx_plane *from, const mx_plane *to, float *scratch) {
+    int factor = from->width / to->width;
+    for (int y = 0; y < to->height; y++) {
+        for (int x = 0; x < from->width; x += MX_LANES) {
+            mx_vec sum = vec_zero();
+            for (int row = y * factor; row < (y + 1) * factor; row++)
+                sum = vec_add(sum, vec_load_some(mx_plane_row(from, row) + x, from->width - x));
+            vec_store_some(scratch + x, sum, from->width - x);
+        }
+        sum_runs(scratch, 1, factor, to->width, 1 / (float)(factor * factor), 0, mx_plane_row(to, y));
+    }
+}
+
+static void divide(const mx_plane *plane, const mx_plane *divisor, float bias, float gain) {
+    for (int y = 0; y < plane->height; y++) {
+        float *row = mx_plane_row(plane, y);
+        for (int x = 0; x < plane->width; x += MX_LANES) {
+            int count = plane->width - x;
+            mx_vec above = vec_add(vec_load_some(row + x, count), vec_splat(bias));
+            mx_vec below = vec_add(vec_load_some(mx_plane_row(divisor, y) + x, count), vec_splat(bias));
+            vec_store_some(row + x, vec_div(vec_mul(above, vec_splat(gain)), below), count);
+        }
+    }
+}
+
 static void blur_line(const float *before, const float *middle, const float *after, float side,
                       int count, float *out) {
     mx_vec outer = vec_splat(side), inner = vec_splat(1 - 2 * side);
@@ -136,6 +161,8 @@ static void map_colours(const mx_plane *planes, const mx_colour_map *map) {
 const mx_image_kernels MX_KERNELS(mx_image_kernels) = {
     .sum_columns = sum_columns,
     .sum_runs = sum_runs,
+    .shrink = shrink,
+    .divide = divide,
     .blur = blur,
     .warp = warp,
     .map_colours = map_colours,

@@ -23,6 +23,11 @@ typedef struct {
      * `offset`. */
     void (*sum_runs)(const float *values, int step, int factor, int count, float gain, float offset,
                      float *out);
+    /* Each pixel of `to` is the mean of a square of `from`, whose sides are a whole multiple of its
+     * own. `scratch` holds a row of `from`. */
+    void (*shrink)(const mx_plane *from, const mx_plane *to, float *scratch);
+    /* In place: gain * (plane + bias) / (divisor + bias). */
+    void (*divide)(const mx_plane *plane, const mx_plane *divisor, float bias, float gain);
     /* Filters in place with (side, 1 - 2 side, side) along both axes; edges repeat. `scratch` holds
      * two rows and two floats. */
     void (*blur)(const mx_plane *plane, float side, float *scratch);

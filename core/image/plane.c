@@ -23,3 +23,19 @@ void mx_plane_copy(const mx_plane *from, const mx_plane *to) {
     for (int y = 0; y < from->height; y++)
         memcpy(mx_plane_row(to, y), mx_plane_row(from, y), (size_t)from->width * sizeof(float));
 }
+
+void mx_plane_to_bytes(const mx_plane *plane, uint8_t *bytes) {
+    int width = plane->width;
+    for (int y = 0; y < plane->height; y++, bytes += width) {
+        const float *row = mx_plane_row(plane, y);
+        for (int x = 0; x < width; x++) bytes[x] = (uint8_t)mx_clamp_int((int)(row[x] + 0.5F), 0, 255);
+    }
+}
+
+void mx_plane_from_bytes(const mx_plane *plane, const uint8_t *bytes) {
+    int width = plane->width;
+    for (int y = 0; y < plane->height; y++, bytes += width) {
+        float *row = mx_plane_row(plane, y);
+        for (int x = 0; x < width; x++) row[x] = bytes[x];
+    }
+}

@@ -16,6 +16,10 @@ void mx_plane_free(mx_plane *plane);
 /* Both have the same size. */
 void mx_plane_copy(const mx_plane *from, const mx_plane *to);
 
+/* To and from width x height bytes with no padding; values are rounded and held to 0..255. */
+void mx_plane_to_bytes(const mx_plane *plane, uint8_t *bytes);
+void mx_plane_from_bytes(const mx_plane *plane, const uint8_t *bytes);
+
 /* A view of rows that follow each other with no padding. */
 static inline mx_plane mx_plane_over(float *data, int width, int height) {
     return (mx_plane){.data = data, .width = width, .height = height, .stride = width};

@@ -144,10 +144,21 @@ typedef struct {
     float action_units[MX_MAX_ACTION_UNITS]; /* probabilities, in the model's order */
 } mx_event;
 
+typedef enum {
+    MX_REASON_NONE,
+    MX_REASON_NOT_VISIBLE,
+    MX_REASON_TOO_SMALL,
+    MX_REASON_TURNED_AWAY,
+} mx_reason;
+
 typedef struct {
     int64_t frames, frames_with_face;
     double duration_ms; /* from the first frame's start to the last one's end */
 } mx_totals;
+
+/* The parts of the face whose movement is followed. Left and right are the picture's. */
+enum { MX_REGION_COUNT = 17 };
+const char *mx_region_name(int index);
 
 typedef struct mx_analyzer mx_analyzer;
 

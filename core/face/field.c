@@ -1,0 +1,47 @@
+#include "face/field.h"
+
+#include <math.h>
+
+/* Added to both sides of the division, so that the noise of black areas is not blown up. */
+static const float DARK_LEVEL = 12;
+static const float EVEN_LEVEL = 128;
+
+mx_point mx_cell_centre(int cell) {
+    int row = cell / MX_FIELD_SIDE, column = cell % MX_FIELD_SIDE;
+    return (mx_point){((float)column + 0.5F) / MX_FIELD_SIDE, ((float)row + 0.5F) / MX_FIELD_SIDE};
+}
+
+float mx_bell_at(mx_bell bell, mx_point point) {
+    float x = (point.x - bell.x) / bell.across, y = (point.y - bell.y) / bell.down;
+    return expf(-(x * x + y * y) / 2);
+}
+
+static mx_plane average_cells(const mx_image_kernels *kernels, const mx_plane *crop, float *cells) {
+    float scratch[MX_CROP_SIDE];
+    mx_plane grid = mx_plane_over(cells, MX_FIELD_SIDE, MX_FIELD_SIDE);
+    kernels->shrink(crop, &grid, scratch);
+    return grid;
+}
+
+void mx_field_from_flow(const mx_image_kernels *kernels, const mx_plane *u, const mx_plane *v,
+                        mx_field *field) {
+    average_cells(kernels, u, field->u);
+    average_cells(kernels, v, field->v);
+    float to_crop_px = MX_CROP_SIDE / (float)u->width;
+    for (int cell = 0; cell < MX_FIELD_CELLS; cell++) {
+        field->u[cell] *= to_crop_px;
+        field->v[cell] *= to_crop_px;
+    }
+}
+
+void mx_even_out_light(const mx_image_kernels *kernels, const mx_plane *grey, const mx_plane *blur) {
+    float cells[MX_FIELD_CELLS], scratch[2 * MX_FIELD_SIDE + 2];
+    mx_plane grid = average_cells(kernels, grey, cells);
+    /* Twice gives a standard deviation of about 10 pixels: wider than a brow, narrower than the
+     * shading of a cheek. */
+    kernels->blur(&grid, 1.0F / 3, scratch);
+    kernels->blur(&grid, 1.0F / 3, scratch);
+    float to_grid = MX_FIELD_SIDE / (float)grey->width;
+    kernels->warp(&grid, mx_affine_scaling(to_grid, to_grid), blur);
+    kernels->divide(grey, blur, DARK_LEVEL, EVEN_LEVEL);
+}

@@ -1,0 +1,146 @@
+#include "face/tracker.h"
+
+#include "face/align.h"
+#include "image/frame.h"
+
+#include <string.h>
+
+/* Flow follows a face between these looks. Shorter times notice a change sooner, and cost more. */
+static const double FIT_EVERY_MS = 330;
+static const double DETECT_EVERY_MS = 660;
+static const double DETECT_WHILE_MISSING_MS = 95;
+/* How long a face that has gone keeps its id. */
+static const double REMEMBER_MS = 10000;
+/* Windows that overlap this much hold the same face: in one frame, and across an absence. */
+static const float SAME_FACE_OVERLAP = 0.4F;
+static const float RETURNING_OVERLAP = 0.1F;
+
+bool mx_tracker_init(mx_tracker *tracker, const mx_finder *finder, int slots, mx_simd simd,
+                     mx_error *error) {
+    *tracker = (mx_tracker){.slots = slots};
+    return !finder || mx_search_open(finder, simd, &tracker->search, error);
+}
+
+void mx_tracker_free(mx_tracker *tracker) { mx_search_close(tracker->search); }
+
+void mx_tracker_reset(mx_tracker *tracker) {
+    memset(tracker->faces, 0, sizeof tracker->faces);
+    tracker->next_id = 0;
+    tracker->has_detected = false;
+}
+
+static bool take_supplied(mx_tracked_face *face, const mx_frame *frame, mx_error *error) {
+    if (!frame->landmarks) return true;
+    mx_affine pose;
+    if (!mx_align(frame->landmarks, frame->landmark_count, &pose, error)) return false;
+    mx_size size = mx_frame_upright_size(frame);
+    mx_point centre = mx_affine_apply(pose, (mx_point){MX_CROP_SIDE / 2.0F, MX_CROP_SIDE / 2.0F});
+    bool inside = centre.x >= 0 && centre.x <= (float)size.width && centre.y >= 0 &&
+                  centre.y <= (float)size.height;
+    if (!inside && !face->known)
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "the landmarks lie around (%.0f, %.0f), outside the picture of %d x %d "
+                       "pixels; they must be in pixels of the upright picture",
+                       centre.x, centre.y, size.width, size.height);
+    /* The same points again, as when one row serves a whole clip, say nothing about this frame. */
+    face->fresh = !face->known || mx_crop_distance(face->pose, pose) > 0.001F;
+    face->known = true;
+    face->present = inside;
+    face->pose = pose;
+    return true;
+}
+
+/* The slot whose window overlaps `window` most, and by at least `least`; or -1. */
+static int find_overlap(const mx_tracker *tracker, mx_face_window window, bool present, int except,
+                        float least) {
+    int best = -1;
+    for (int slot = 0; slot < tracker->slots; slot++) {
+        const mx_tracked_face *face = &tracker->faces[slot];
+        if (slot == except || !face->known || face->present != present) continue;
+        float overlap = mx_face_window_overlap(window, face->window);
+        if (overlap < least) continue;
+        least = overlap;
+        best = slot;
+    }
+    return best;
+}
+
+/* Whether the mesh just fitted is a face, and one that no other slot has. */
+static bool mesh_is_free(const mx_tracker *tracker, int slot) {
+    return mx_mesh_has_face(&tracker->mesh) &&
+           find_overlap(tracker, tracker->mesh.next, true, slot, SAME_FACE_OVERLAP) < 0;
+}
+
+static void take_mesh(const mx_mesh *mesh, double ms, mx_tracked_face *face) {
+    mx_error too_small;
+    face->present = face->fresh = mx_align(mesh->points, MX_MESH_POINTS, &face->pose, &too_small);
+    face->head = mx_mesh_pose(mesh);
+    face->window = mesh->next;
+    face->seen_ms = ms;
+}
+
+/* A face's own old slot; else an unused one; else that of the face gone longest. */
+static int choose_slot(mx_tracker *tracker) {
+    int slot = find_overlap(tracker, tracker->mesh.next, false, -1, RETURNING_OVERLAP);
+    if (slot >= 0) return slot;
+    for (int other = 0; other < tracker->slots; other++) {
+        const mx_tracked_face *face = &tracker->faces[other];
+        if (face->present) continue;
+        if (slot < 0 || !face->known || face->seen_ms < tracker->faces[slot].seen_ms) slot = other;
+        if (!face->known) break;
+    }
+    /* A tracker of one face has no other face to mistake it for. */
+    tracker->faces[slot].id = tracker->slots > 1 ? tracker->next_id++ : 0;
+    tracker->faces[slot].known = true;
+    return slot;
+}
+
+static int count_present(const mx_tracker *tracker) {
+    int count = 0;
+    for (int slot = 0; slot < tracker->slots; slot++) count += tracker->faces[slot].present;
+    return count;
+}
+
+static bool detect(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
+    tracker->detect_ms = frame->ms;
+    tracker->has_detected = true;
+    mx_detections found;
+    if (!mx_search_detect(tracker->search, frame, &found, error)) return false;
+    for (int i = 0; i < found.count && count_present(tracker) < tracker->slots; i++) {
+        if (find_overlap(tracker, found.windows[i], true, -1, SAME_FACE_OVERLAP) >= 0) continue;
+        if (!mx_search_settle(tracker->search, frame, found.windows[i], &tracker->mesh, error))
+            return false;
+        if (mesh_is_free(tracker, -1))
+            take_mesh(&tracker->mesh, frame->ms, &tracker->faces[choose_slot(tracker)]);
+    }
+    return true;
+}
+
+bool mx_tracker_check(mx_tracker *tracker, int slot, const mx_frame *frame, mx_error *error) {
+    mx_tracked_face *face = &tracker->faces[slot];
+    if (!tracker->search || face->fresh || !face->present) return true;
+    if (!mx_search_settle(tracker->search, frame, face->window, &tracker->mesh, error)) return false;
+    if (mesh_is_free(tracker, slot)) {
+        take_mesh(&tracker->mesh, frame->ms, face);
+        return true;
+    }
+    face->present = false; /* unless it only jumped, as at a cut */
+    return detect(tracker, frame, error);
+}
+
+bool mx_tracker_update(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
+    for (int slot = 0; slot < tracker->slots; slot++) tracker->faces[slot].fresh = false;
+    if (!tracker->search) return take_supplied(&tracker->faces[0], frame, error);
+
+    bool missing = count_present(tracker) == 0;
+    for (int slot = 0; slot < tracker->slots; slot++) {
+        mx_tracked_face *face = &tracker->faces[slot];
+        double unseen_ms = frame->ms - face->seen_ms;
+        if (unseen_ms >= FIT_EVERY_MS && !mx_tracker_check(tracker, slot, frame, error)) return false;
+        if (!face->present && unseen_ms > REMEMBER_MS) face->known = false;
+        missing |= face->known && !face->present;
+    }
+    double wait_ms = missing ? DETECT_WHILE_MISSING_MS : DETECT_EVERY_MS;
+    bool due = !tracker->has_detected || frame->ms - tracker->detect_ms >= wait_ms;
+    return !due || count_present(tracker) == tracker->slots || detect(tracker, frame, error);
+}

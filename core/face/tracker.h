@@ -1,0 +1,39 @@
+/* Keeps up with the faces in a stream, and gives each an id that lasts. It runs the finder only now
+ * and then; with no finder it takes one face from the landmarks that frames bring. */
+#ifndef MX_FACE_TRACKER_H
+#define MX_FACE_TRACKER_H
+
+#include "face/finder.h"
+
+typedef struct {
+    bool known;   /* the slot is in use: its face is present, or may yet come back */
+    bool present; /* it was there when last looked for */
+    bool fresh;   /* `pose` comes from the latest frame */
+    int id;
+    mx_affine pose; /* from the crop to the upright picture, by the landmarks */
+    mx_head_pose head;
+    mx_face_window window;
+    double seen_ms;
+} mx_tracked_face;
+
+typedef struct {
+    mx_tracked_face faces[MX_MAX_FACES];
+    int slots; /* how many of them may be used */
+    int next_id;
+    double detect_ms; /* when the detector last ran */
+    bool has_detected;
+    mx_search *search;
+    mx_mesh mesh;
+} mx_tracker;
+
+bool mx_tracker_init(mx_tracker *tracker, const mx_finder *finder, int slots, mx_simd simd,
+                     mx_error *error);
+void mx_tracker_free(mx_tracker *tracker);
+void mx_tracker_reset(mx_tracker *tracker);
+
+/* Does whatever looking is due at this frame's time. */
+bool mx_tracker_update(mx_tracker *tracker, const mx_frame *frame, mx_error *error);
+/* Looks for one face in this frame, due or not. Call it after `mx_tracker_update`. */
+bool mx_tracker_check(mx_tracker *tracker, int slot, const mx_frame *frame, mx_error *error);
+
+#endif

@@ -1,0 +1,111 @@
+#include "pipeline/clip.h"
+
+#include "base/memory.h"
+#include "motion/apex.h"
+#include "pipeline/observer.h"
+#include "pipeline/scene.h"
+
+struct mx_clip {
+    mx_clip_settings settings;
+    mx_scene scene;
+    mx_observer *observer;
+    mx_apex_search search;
+    bool over; /* a face moved, and then its track broke */
+    int64_t observed_apex;
+    mx_moment apex;
+    mx_crop onset;
+    mx_observation observation;
+};
+
+mx_clip_settings mx_default_clip_settings(void) {
+    return (mx_clip_settings){.preprocessing = mx_default_preprocessing(),
+                              .sensitivity = 0.5F,
+                              .simd = mx_best_simd()};
+}
+
+static bool moved(const mx_clip *clip) {
+    return clip->search.change.strength_px >= mx_least_strength_px(clip->settings.sensitivity);
+}
+
+static void observe(mx_clip *clip, int64_t apex) {
+    if (apex == clip->observed_apex) return;
+    const mx_track *track = clip->scene.slots[0].track;
+    mx_rise rise = {&clip->onset, track, apex, .is_pair = clip->scene.totals.frames == 2};
+    mx_observe(clip->observer, &rise, &clip->observation, NULL);
+    clip->observed_apex = apex;
+    clip->apex = mx_track_crop(track, apex)->moment;
+}
+
+static bool sample_added(void *listener, int slot, mx_error *error) {
+    (void)error;
+    mx_clip *clip = listener;
+    const mx_track *track = clip->scene.slots[slot].track;
+    if (clip->over) return true;
+    if (track->trace.count == 1) {
+        clip->search = (mx_apex_search){0};
+        clip->onset = *mx_track_crop(track, 0);
+        clip->observed_apex = -1;
+    }
+    mx_apex_update(&clip->search, &track->trace, false);
+    /* The best apex so far is observed while the frames that lead up to it are still held. */
+    if (!clip->settings.ends_at_apex && track->trace.count - clip->search.apex >= MX_TRACE_LENGTH / 2)
+        observe(clip, clip->search.apex);
+    return true;
+}
+
+static bool track_ended(void *listener, int slot, mx_error *error) {
+    (void)error;
+    mx_clip *clip = listener;
+    const mx_trace *trace = &clip->scene.slots[slot].track->trace;
+    if (clip->over) return true;
+    mx_apex_update(&clip->search, trace, true);
+    observe(clip, clip->settings.ends_at_apex ? trace->count - 1 : clip->search.apex);
+    clip->over = moved(clip);
+    return true;
+}
+
+bool mx_clip_open(const mx_clip_settings *settings, mx_clip **clip, mx_error *error) {
+    mx_clip *self = mx_allocate(1, sizeof *self, error);
+    if (!self) return false;
+    self->settings = *settings;
+    mx_scene_settings scene = {.finder = settings->finder,
+                               .slots = 1,
+                               .trusted = settings->ends_at_apex,
+                               .simd = settings->simd,
+                               .listener = {sample_added, track_ended, self}};
+    if (!mx_scene_init(&self->scene, &scene, error) ||
+        !mx_observer_open(settings->preprocessing, settings->simd, &self->observer, error)) {
+        mx_clip_close(self);
+        return false;
+    }
+    *clip = self;
+    return true;
+}
+
+void mx_clip_close(mx_clip *clip) {
+    if (!clip) return;
+    mx_observer_close(clip->observer);
+    mx_scene_free(&clip->scene);
+    mx_free(clip);
+}
+
+void mx_clip_reset(mx_clip *clip) {
+    mx_scene_reset(&clip->scene);
+    clip->over = false;
+}
+
+bool mx_clip_push(mx_clip *clip, const mx_frame *frame, mx_error *error) {
+    return mx_scene_push(&clip->scene, frame, error);
+}
+
+bool mx_clip_finish(mx_clip *clip, mx_clip_timing *timing, mx_observation *observation,
+                    mx_error *error) {
+    if (!mx_scene_finish(&clip->scene, error)) return false;
+    *timing = (mx_clip_timing){.moved = moved(clip),
+                               .truncated = !clip->search.relaxed,
+                               .onset = clip->onset.moment,
+                               .apex = clip->apex,
+                               .offset = clip->search.offset};
+    *observation = clip->observation;
+    return true;
+}

@@ -1,0 +1,155 @@
+#include "pipeline/observer.h"
+
+#include "base/memory.h"
+#include "face/align.h"
+#include "face/head.h"
+#include "motion/evm.h"
+#include "motion/tvl1.h"
+
+
+/* Given only onset and apex, the change between them is taken as a ramp of this length. */
+static const double PAIR_MS = 200;
+
+struct mx_observer {
+    const mx_image_kernels *kernels;
+    mx_tvl1 *tvl1;
+    mx_evm *evm;
+    mx_head head;
+    mx_plane colours[3], spare[3], cover;
+    float pixels[7][MX_CROP_PIXELS];
+};
+
+static mx_plane crop_over(float *values) { return mx_plane_over(values, MX_CROP_SIDE, MX_CROP_SIDE); }
+
+static void enlarge_cells(const mx_observer *self, float *cells, const mx_plane *out) {
+    mx_plane grid = mx_plane_over(cells, MX_FIELD_SIDE, MX_FIELD_SIDE);
+    float to_grid = (float)MX_FIELD_SIDE / MX_CROP_SIDE;
+    self->kernels->warp(&grid, mx_affine_scaling(to_grid, to_grid), out);
+}
+
+bool mx_observer_open(mx_preprocessing preprocessing, mx_simd simd, mx_observer **observer,
+                      mx_error *error) {
+    mx_observer *self = mx_allocate(1, sizeof *self, error);
+    if (!self) return false;
+    self->kernels = MX_PICK_KERNELS(mx_image_kernels, simd);
+    for (int c = 0; c < 3; c++) {
+        self->colours[c] = crop_over(self->pixels[c]);
+        self->spare[c] = crop_over(self->pixels[3 + c]);
+    }
+    self->cover = crop_over(self->pixels[6]);
+    mx_head_init(&self->head);
+    enlarge_cells(self, self->head.cover, &self->cover);
+
+    mx_tvl1_settings flow = mx_default_tvl1_settings(MX_CROP_SIDE, MX_CROP_SIDE);
+    mx_evm_settings evm = mx_default_evm_settings(MX_CROP_SIDE, MX_CROP_SIDE, 3);
+    flow.simd = evm.simd = simd;
+    evm.factor = preprocessing.magnification;
+    evm.low_hz = preprocessing.low_hz;
+    evm.high_hz = preprocessing.high_hz;
+    if (!mx_tvl1_open(&flow, &self->tvl1, error) || !mx_evm_open(&evm, &self->evm, error)) {
+        mx_observer_close(self);
+        return false;
+    }
+    *observer = self;
+    return true;
+}
+
+void mx_observer_close(mx_observer *observer) {
+    if (!observer) return;
+    mx_tvl1_close(observer->tvl1);
+    mx_evm_close(observer->evm);
+    mx_free(observer);
+}
+
+/* Into `colours`, lined up with the onset. */
+static void load(mx_observer *self, const mx_crop *crop, const mx_crop *onset) {
+    bool lined_up = mx_crop_distance(onset->anchor, crop->anchor) < 0.01F;
+    mx_affine from_onset = mx_affine_then(onset->anchor, mx_affine_inverse(crop->anchor));
+    for (int c = 0; c < 3; c++) {
+        mx_plane_from_bytes(lined_up ? &self->colours[c] : &self->spare[c], crop->rgb[c]);
+        if (!lined_up) self->kernels->warp(&self->spare[c], from_onset, &self->colours[c]);
+    }
+}
+
+/* From `colours`, which it uses up. */
+static const mx_plane *even_grey(mx_observer *self) {
+    static const mx_colour_map TO_LUMA = {{{0.299F, 0.587F, 0.114F, 0}}};
+    self->kernels->map_colours(self->colours, &TO_LUMA);
+    mx_even_out_light(self->kernels, &self->colours[0], &self->colours[1]);
+    return &self->colours[0];
+}
+
+static void observe_flow(mx_observer *self, const mx_crop *onset, const mx_crop *apex,
+                         mx_observation *observation) {
+    mx_flow flow = {crop_over(observation->flow[0]), crop_over(observation->flow[1])};
+    load(self, onset, onset);
+    mx_tvl1_set_first(self->tvl1, even_grey(self));
+    load(self, apex, onset);
+    mx_tvl1_solve(self->tvl1, even_grey(self), NULL, &flow);
+
+    mx_field field;
+    mx_field_from_flow(self->kernels, &flow.u, &flow.v, &field);
+    mx_head_motion motion = mx_head_fit(&self->head, &field, mx_crop_distance(onset->pose, apex->pose));
+    mx_head_motion_field(&self->head, &motion, &field);
+    enlarge_cells(self, field.u, &self->spare[0]);
+    enlarge_cells(self, field.v, &self->spare[1]);
+    /* In a crop that follows the head, the background is what moves. */
+    for (int c = 0; c < 2; c++) {
+        float *values = observation->flow[c];
+        const float *of_head = self->spare[c].data, *cover = self->cover.data;
+        for (int i = 0; i < MX_CROP_PIXELS; i++) values[i] = (values[i] - of_head[i]) * cover[i];
+    }
+}
+
+static void to_rgba(const mx_plane *colours, uint8_t (*rgba)[4]) {
+    for (int y = 0; y < MX_CROP_SIDE; y++, rgba += MX_CROP_SIDE) {
+        for (int c = 0; c < 4; c++) {
+            uint8_t bytes[MX_CROP_SIDE];
+            if (c < 3) {
+                mx_plane row = mx_plane_over(mx_plane_row(&colours[c], y), MX_CROP_SIDE, 1);
+                mx_plane_to_bytes(&row, bytes);
+            }
+            for (int x = 0; x < MX_CROP_SIDE; x++) rgba[x][c] = c < 3 ? bytes[x] : 255;
+        }
+    }
+}
+
+static void film_frame(mx_observer *self, mx_moment moment, mx_film *film) {
+    mx_evm_render(self->evm, self->colours, self->spare);
+    film->moments[film->count] = moment;
+    to_rgba(self->colours, film->plain[film->count]);
+    to_rgba(self->spare, film->magnified[film->count++]);
+}
+
+static void observe_appearance(mx_observer *self, const mx_rise *rise, mx_observation *observation,
+                               mx_film *film) {
+    const mx_crop *onset = rise->onset;
+    int64_t first = rise->apex + 1;
+    while (first > mx_trace_oldest(&rise->track->trace) &&
+           mx_track_crop(rise->track, first - 1)->moment.frame > onset->moment.frame)
+        first--;
+
+    mx_evm_reset(self->evm);
+    load(self, onset, onset);
+    mx_evm_push(self->evm, self->colours, onset->moment.ms);
+    if (film) {
+        film->count = 0;
+        film_frame(self, onset->moment, film);
+    }
+    for (int64_t number = first; number <= rise->apex; number++) {
+        const mx_crop *crop = mx_track_crop(rise->track, number);
+        load(self, crop, onset);
+        mx_evm_push(self->evm, self->colours, rise->is_pair ? onset->moment.ms + PAIR_MS : crop->moment.ms);
+        int64_t frames_due = (number - first + 1) * (MX_FILM_FRAMES - 1) / (rise->apex - first + 1);
+        if (film && frames_due >= film->count) film_frame(self, crop->moment, film);
+    }
+    mx_evm_render(self->evm, self->colours, self->spare);
+    for (int c = 0; c < 3; c++) mx_plane_to_bytes(&self->spare[c], observation->appearance[c]);
+    observation->has_appearance = true;
+}
+
+void mx_observe(mx_observer *observer, const mx_rise *rise, mx_observation *observation,
+                mx_film *film) {
+    observe_flow(observer, rise->onset, mx_track_crop(rise->track, rise->apex), observation);
+    observe_appearance(observer, rise, observation, film);
+}
