@@ -34,7 +34,8 @@ void mx_field_from_flow(const mx_image_kernels *kernels, const mx_plane *u, cons
     }
 }
 
-void mx_even_out_light(const mx_image_kernels *kernels, const mx_plane *grey, const mx_plane *blur) {
+void mx_even_out_light(const mx_image_kernels *kernels, const mx_plane *grey,
+                       const mx_plane *blur) {
     float cells[MX_FIELD_CELLS], scratch[2 * MX_FIELD_SIDE + 2];
     mx_plane grid = average_cells(kernels, grey, cells);
     /* Twice gives a standard deviation of about 10 pixels: wider than a brow, narrower than the

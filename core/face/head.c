@@ -33,8 +33,8 @@ static const bump RELIEF[] = {
 static const float CURVE_ACROSS = 1.5F, CURVE_DOWN = 0.3F;
 
 static const bump RIGID_PARTS[] = {
-    {{0.50F, 0.40F, 0.07F, 0.10F}, 1.0F},  /* nose */
-    {{0.15F, 0.33F, 0.04F, 0.08F}, 0.5F},  /* beside the eyes */
+    {{0.50F, 0.40F, 0.07F, 0.10F}, 1.0F}, /* nose */
+    {{0.15F, 0.33F, 0.04F, 0.08F}, 0.5F}, /* beside the eyes */
     {{0.85F, 0.33F, 0.04F, 0.08F}, 0.5F},  {{0.50F, 0.02F, 0.20F, 0.04F}, 0.3F}, /* forehead */
     {{0.50F, 0.50F, 0.30F, 0.45F}, 0.25F}, /* any part of the face, since most are still */
 };
@@ -111,7 +111,8 @@ static mx_head_motion solve(equations *system) {
     mx_head_motion motion;
     for (int i = 0; i < TERMS; i++) {
         motion.u[i] = (float)(system->rows[i][UNKNOWNS] / system->rows[i][i]);
-        motion.v[i] = (float)(system->rows[TERMS + i][UNKNOWNS] / system->rows[TERMS + i][TERMS + i]);
+        motion.v[i] =
+            (float)(system->rows[TERMS + i][UNKNOWNS] / system->rows[TERMS + i][TERMS + i]);
     }
     return motion;
 }

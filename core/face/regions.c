@@ -63,7 +63,8 @@ mx_shifts mx_shifts_add(const mx_shifts *a, float times, const mx_shifts *b) {
 
 float mx_shifts_dot(const mx_shifts *a, const mx_shifts *b) {
     float sum = 0;
-    for (int i = 0; i < MX_EYE_REGIONS; i++) sum += a->of[i].x * b->of[i].x + a->of[i].y * b->of[i].y;
+    for (int i = 0; i < MX_EYE_REGIONS; i++)
+        sum += a->of[i].x * b->of[i].x + a->of[i].y * b->of[i].y;
     return sum / 2;
 }
 

@@ -119,7 +119,8 @@ static bool detect(mx_tracker *tracker, const mx_frame *frame, mx_error *error) 
 bool mx_tracker_check(mx_tracker *tracker, int slot, const mx_frame *frame, mx_error *error) {
     mx_tracked_face *face = &tracker->faces[slot];
     if (!tracker->search || face->fresh || !face->present) return true;
-    if (!mx_search_settle(tracker->search, frame, face->window, &tracker->mesh, error)) return false;
+    if (!mx_search_settle(tracker->search, frame, face->window, &tracker->mesh, error))
+        return false;
     if (mesh_is_free(tracker, slot)) {
         take_mesh(&tracker->mesh, frame->ms, face);
         return true;
@@ -136,7 +137,8 @@ bool mx_tracker_update(mx_tracker *tracker, const mx_frame *frame, mx_error *err
     for (int slot = 0; slot < tracker->slots; slot++) {
         mx_tracked_face *face = &tracker->faces[slot];
         double unseen_ms = frame->ms - face->seen_ms;
-        if (unseen_ms >= FIT_EVERY_MS && !mx_tracker_check(tracker, slot, frame, error)) return false;
+        if (unseen_ms >= FIT_EVERY_MS && !mx_tracker_check(tracker, slot, frame, error))
+            return false;
         if (!face->present && unseen_ms > REMEMBER_MS) face->known = false;
         missing |= face->known && !face->present;
     }

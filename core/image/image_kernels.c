@@ -68,7 +68,8 @@ static void shrink(const mx_plane *from, const mx_plane *to, float *scratch) {
                 sum = vec_add(sum, vec_load_some(mx_plane_row(from, row) + x, from->width - x));
             vec_store_some(scratch + x, sum, from->width - x);
         }
-        sum_runs(scratch, 1, factor, to->width, 1 / (float)(factor * factor), 0, mx_plane_row(to, y));
+        sum_runs(scratch, 1, factor, to->width, 1 / (float)(factor * factor), 0,
+                 mx_plane_row(to, y));
     }
 }
 
@@ -78,7 +79,8 @@ static void divide(const mx_plane *plane, const mx_plane *divisor, float bias, f
         for (int x = 0; x < plane->width; x += MX_LANES) {
             int count = plane->width - x;
             mx_vec above = vec_add(vec_load_some(row + x, count), vec_splat(bias));
-            mx_vec below = vec_add(vec_load_some(mx_plane_row(divisor, y) + x, count), vec_splat(bias));
+            mx_vec below =
+                vec_add(vec_load_some(mx_plane_row(divisor, y) + x, count), vec_splat(bias));
             vec_store_some(row + x, vec_div(vec_mul(above, vec_splat(gain)), below), count);
         }
     }

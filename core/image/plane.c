@@ -28,7 +28,8 @@ void mx_plane_to_bytes(const mx_plane *plane, uint8_t *bytes) {
     int width = plane->width;
     for (int y = 0; y < plane->height; y++, bytes += width) {
         const float *row = mx_plane_row(plane, y);
-        for (int x = 0; x < width; x++) bytes[x] = (uint8_t)mx_clamp_int((int)(row[x] + 0.5F), 0, 255);
+        for (int x = 0; x < width; x++)
+            bytes[x] = (uint8_t)mx_clamp_int((int)(row[x] + 0.5F), 0, 255);
     }
 }
 

@@ -111,16 +111,7 @@ void mx_finder_close(mx_finder *finder);
 bool mx_model_open_default(mx_model **model, mx_error *error);
 bool mx_finder_open_default(mx_finder **finder, mx_error *error);
 
-/* ---- Analysis ---- */
-
-typedef struct {
-    const mx_finder *finder; /* NULL: frames bring their own landmarks */
-    bool single;             /* take the input as one expression that starts at its first frame */
-    float sensitivity;       /* from 0 to 1: higher finds fainter movements, and more false ones */
-    mx_simd simd;            /* MX_SIMD_PLAIN forces the slow path */
-} mx_settings;
-
-mx_settings mx_default_settings(void);
+/* ---- Results ---- */
 
 typedef struct {
     int64_t frame; /* counts pushed frames from 0 */
@@ -133,8 +124,11 @@ typedef enum {
     MX_KIND_MACRO,
 } mx_kind;
 
+/* "micro", "macro", or NULL when unknown. */
+const char *mx_kind_name(mx_kind kind);
+
 typedef struct {
-    int face;
+    int face; /* ids count from 0, in the order in which faces appear */
     mx_kind kind;
     bool truncated; /* its end was not seen: `offset` is the last frame that was */
     bool uncertain; /* the movement fits no class well */
@@ -146,19 +140,82 @@ typedef struct {
 
 typedef enum {
     MX_REASON_NONE,
-    MX_REASON_NOT_VISIBLE,
+    MX_REASON_NOT_VISIBLE, /* covered, or out of the picture */
     MX_REASON_TOO_SMALL,
     MX_REASON_TURNED_AWAY,
 } mx_reason;
+
+/* "not visible", "too small", "turned away", or NULL for none. */
+const char *mx_reason_words(mx_reason reason);
+
+/* A stretch in which having no event says nothing about a face. */
+typedef struct {
+    int face;
+    mx_reason reason;
+    double from_ms, to_ms;
+} mx_unjudged;
+
+/* A face as it is in the latest frame, to draw over the video or on a timeline. */
+typedef struct {
+    int id;
+    mx_reason reason;    /* why it is not being judged, if so */
+    mx_point corners[4]; /* of its crop, clockwise from the top left */
+    float movement_px;   /* how much it has changed lately, in pixels of the crop */
+} mx_face;
 
 typedef struct {
     int64_t frames, frames_with_face;
     double duration_ms; /* from the first frame's start to the last one's end */
 } mx_totals;
 
-/* The parts of the face whose movement is followed. Left and right are the picture's. */
-enum { MX_REGION_COUNT = 17 };
+/* ---- Evidence ---- */
+
+enum {
+    MX_CROP_PIXELS = MX_CROP_SIDE * MX_CROP_SIDE, /* row by row; one is about 1.4 mm of face */
+    MX_FILM_FRAMES = 12,
+    MX_CURVE_POINTS = 128,
+    MX_REGION_COUNT = 17,
+    MX_ATTENTION_SIDE = 7,
+    MX_FEATURE_COUNT = 280,
+};
+
+/* "left inner brow" for 0. Left and right are the picture's. */
 const char *mx_region_name(int index);
+
+/* Aligned RGBA crops, evenly chosen: the onset is the first, and the apex the last. */
+typedef struct {
+    int count;
+    mx_moment moments[MX_FILM_FRAMES];
+    uint8_t plain[MX_FILM_FRAMES][MX_CROP_PIXELS][4];
+    uint8_t magnified[MX_FILM_FRAMES][MX_CROP_PIXELS][4];
+} mx_film;
+
+/* How far each region is from where it was at the onset, from then until after the offset. */
+typedef struct {
+    int count;
+    double ms[MX_CURVE_POINTS];
+    float movement_px[MX_CURVE_POINTS][MX_REGION_COUNT];
+} mx_curves;
+
+typedef struct {
+    mx_film film;
+    mx_curves curves;
+    float flow[2][MX_CROP_PIXELS]; /* onset to apex, less the head's motion: rightward, downward */
+    float attention[MX_ATTENTION_SIDE * MX_ATTENTION_SIDE]; /* CBAM's, over the crop; 0 to 1 */
+    float features[MX_FEATURE_COUNT];                       /* what the model's head was given */
+} mx_evidence;
+
+/* ---- Analysis ---- */
+
+typedef struct {
+    const mx_finder *finder; /* NULL: frames bring their own landmarks */
+    bool single;             /* take the input as one expression that starts at its first frame */
+    float sensitivity;       /* from 0 to 1: higher finds fainter movements, and more false ones */
+    bool evidence;           /* keep each event's evidence, which takes 1.3 MB until it is taken */
+    mx_simd simd;            /* MX_SIMD_PLAIN forces the slow path */
+} mx_settings;
+
+mx_settings mx_default_settings(void);
 
 typedef struct mx_analyzer mx_analyzer;
 
@@ -166,14 +223,22 @@ typedef struct mx_analyzer mx_analyzer;
 bool mx_analyzer_open(const mx_model *model, const mx_settings *settings, mx_analyzer **analyzer,
                       mx_error *error);
 void mx_analyzer_close(mx_analyzer *analyzer);
+/* After a failure the analyzer can take further frames. */
 bool mx_analyzer_push(mx_analyzer *analyzer, const mx_frame *frame, mx_error *error);
-/* Ends the stream, and with it every open event. Fails if no face was ever found. */
+/* Ends every open event and stretch, as at the end of the stream. Fails if no face was ever found. */
 bool mx_analyzer_flush(mx_analyzer *analyzer, mx_error *error);
-/* Takes the next finished event, if there is one. */
-bool mx_analyzer_next_event(mx_analyzer *analyzer, mx_event *event);
-mx_totals mx_analyzer_totals(const mx_analyzer *analyzer);
-/* Forgets the stream, to start another. */
+/* Forgets the stream and any results not taken, to start another. */
 void mx_analyzer_reset(mx_analyzer *analyzer);
+
+/* These take the next finished result, if there is one. Results come in the order of their ends. */
+bool mx_analyzer_next_event(mx_analyzer *analyzer, mx_event *event);
+bool mx_analyzer_next_unjudged(mx_analyzer *analyzer, mx_unjudged *stretch);
+/* Of the event last taken, until the next is taken or the analyzer is reset; NULL unless the
+ * settings asked for it. */
+const mx_evidence *mx_analyzer_evidence(const mx_analyzer *analyzer);
+/* Lists the faces in the latest frame, and returns how many there are. */
+int mx_analyzer_faces(const mx_analyzer *analyzer, mx_face faces[MX_MAX_FACES]);
+mx_totals mx_analyzer_totals(const mx_analyzer *analyzer);
 
 #ifdef __cplusplus
 }

@@ -34,7 +34,8 @@ void mx_apex_update(mx_apex_search *search, const mx_trace *trace, bool ended) {
         if (!ended && !mx_trace_is_settled(trace, search->judged)) return;
         /* The last sample has neighbours on one side only, which would pull it back in time. */
         bool last = search->judged == trace->count - 1;
-        mx_sample sample = last ? *mx_trace_at(trace, search->judged) : mx_trace_smooth(trace, search->judged);
+        mx_sample sample =
+            last ? *mx_trace_at(trace, search->judged) : mx_trace_smooth(trace, search->judged);
         judge(search, &sample);
     }
 }

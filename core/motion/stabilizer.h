@@ -24,7 +24,8 @@ bool mx_stabilizer_open(mx_sampler *sampler, mx_simd simd, mx_stabilizer **stabi
                         mx_error *error);
 void mx_stabilizer_close(mx_stabilizer *stabilizer);
 
-/* Starts afresh on the face at `pose`. It fills all of `sample` but its moment, as does the next. */
+/* Starts afresh on the face at `pose`. It fills all of `sample` but its moment, as does the next.
+ */
 bool mx_stabilizer_start(mx_stabilizer *stabilizer, const mx_frame *frame, mx_affine pose,
                          mx_sample *sample, mx_error *error);
 /* Finds the face from a guess that is good to a few pixels. Nothing is remembered yet. */

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-/* Half the width of the triangular filter. More quiets noise, and flattens the briefest movements. */
+/* Half the width of the triangular filter. More quiets noise, and flattens the briefest movements.
+ */
 static const double SMOOTHING_MS = 50;
 /* No head has the average shape, so taking a turn out leaves this much for each degree. */
 static const float TURN_COST_PX = 0.12F;
@@ -20,7 +21,8 @@ mx_sample mx_trace_smooth(const mx_trace *trace, int64_t number) {
     mx_sample smooth = *mx_trace_at(trace, number);
     float total = 1;
     for (int step = -1; step <= 1; step += 2) {
-        for (int64_t at = number + step; at >= mx_trace_oldest(trace) && at < trace->count; at += step) {
+        for (int64_t at = number + step; at >= mx_trace_oldest(trace) && at < trace->count;
+             at += step) {
             const mx_sample *other = mx_trace_at(trace, at);
             float weight = (float)(1 - fabs(other->moment.ms - smooth.moment.ms) / SMOOTHING_MS);
             if (weight <= 0) break;

@@ -33,13 +33,17 @@ mx_sample mx_trace_smooth(const mx_trace *trace, int64_t number);
 typedef struct {
     mx_shifts shifts;
     float size_px;
-    /* The size less what a turn of the head or a blink would cause by itself; it may be negative. */
+    /* The size less what a turn of the head or a blink would cause by itself; it may be negative.
+     */
     float strength_px;
 } mx_change;
 
 mx_change mx_change_between(const mx_sample *from, const mx_sample *to);
 /* How much of `change` the face shows at `sample`, where `from` is 0 and all of it is 1. */
 float mx_change_share(const mx_change *change, const mx_sample *from, const mx_sample *sample);
+
+/* Noise and slow drift reach this strength at times, so a change under it needs other proof. */
+#define MX_FAINT_PX 0.8F
 
 /* The least strength that counts as a movement, at a sensitivity from 0 to 1. */
 float mx_least_strength_px(float sensitivity);

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "motion/apex.h"
+#include "pipeline/curves.h"
 #include "pipeline/observer.h"
-#include "pipeline/scene.h"
 
 struct mx_clip {
     mx_clip_settings settings;
@@ -18,9 +18,8 @@ struct mx_clip {
 };
 
 mx_clip_settings mx_default_clip_settings(void) {
-    return (mx_clip_settings){.preprocessing = mx_default_preprocessing(),
-                              .sensitivity = 0.5F,
-                              .simd = mx_best_simd()};
+    return (mx_clip_settings){
+        .preprocessing = mx_default_preprocessing(), .sensitivity = 0.5F, .simd = mx_best_simd()};
 }
 
 static bool moved(const mx_clip *clip) {
@@ -31,7 +30,7 @@ static void observe(mx_clip *clip, int64_t apex) {
     if (apex == clip->observed_apex) return;
     const mx_track *track = clip->scene.slots[0].track;
     mx_rise rise = {&clip->onset, track, apex, .is_pair = clip->scene.totals.frames == 2};
-    mx_observe(clip->observer, &rise, &clip->observation, NULL);
+    mx_observe(clip->observer, &rise, &clip->observation, clip->settings.evidence);
     clip->observed_apex = apex;
     clip->apex = mx_track_crop(track, apex)->moment;
 }
@@ -47,8 +46,11 @@ static bool sample_added(void *listener, int slot, mx_error *error) {
         clip->observed_apex = -1;
     }
     mx_apex_update(&clip->search, &track->trace, false);
+    if (clip->settings.evidence)
+        mx_curves_add(&clip->settings.evidence->curves, &clip->search.onset, mx_trace_at(&track->trace, track->trace.count - 1));
     /* The best apex so far is observed while the frames that lead up to it are still held. */
-    if (!clip->settings.ends_at_apex && track->trace.count - clip->search.apex >= MX_TRACE_LENGTH / 2)
+    if (!clip->settings.ends_at_apex &&
+        track->trace.count - clip->search.apex >= MX_TRACE_LENGTH / 2)
         observe(clip, clip->search.apex);
     return true;
 }
@@ -89,6 +91,8 @@ void mx_clip_close(mx_clip *clip) {
     mx_free(clip);
 }
 
+const mx_scene *mx_clip_scene(const mx_clip *clip) { return &clip->scene; }
+
 void mx_clip_reset(mx_clip *clip) {
     mx_scene_reset(&clip->scene);
     clip->over = false;
@@ -102,6 +106,7 @@ bool mx_clip_finish(mx_clip *clip, mx_clip_timing *timing, mx_observation *obser
                     mx_error *error) {
     if (!mx_scene_finish(&clip->scene, error)) return false;
     *timing = (mx_clip_timing){.moved = moved(clip),
+.faint = clip->search.change.strength_px < MX_FAINT_PX,
                                .truncated = !clip->search.relaxed,
                                .onset = clip->onset.moment,
                                .apex = clip->apex,

@@ -4,17 +4,20 @@
 #define MX_PIPELINE_CLIP_H
 
 #include "pipeline/observation.h"
+#include "pipeline/scene.h"
 
 typedef struct {
     const mx_finder *finder; /* NULL: frames bring their own landmarks */
     mx_preprocessing preprocessing;
     bool ends_at_apex; /* the apex is known, and is the last frame pushed */
     float sensitivity;
+    mx_evidence *evidence; /* NULL, or where to keep the film, the curves and the flow */
     mx_simd simd;
 } mx_clip_settings;
 
 typedef struct {
     bool moved;     /* false for a still face, which is observed all the same */
+    bool faint;     /* noise could have moved it as much */
     bool truncated; /* the face had not relaxed when the clip ended */
     mx_moment onset, apex, offset;
 } mx_clip_timing;
@@ -29,6 +32,7 @@ bool mx_clip_push(mx_clip *clip, const mx_frame *frame, mx_error *error);
 /* Fails with MX_ERROR_NO_FACE if no frame had a face. */
 bool mx_clip_finish(mx_clip *clip, mx_clip_timing *timing, mx_observation *observation,
                     mx_error *error);
+const mx_scene *mx_clip_scene(const mx_clip *clip);
 /* Forgets the clip and keeps the memory, to start another. */
 void mx_clip_reset(mx_clip *clip);
 

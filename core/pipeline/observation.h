@@ -4,8 +4,6 @@
 
 #include "microexpr.h"
 
-enum { MX_CROP_PIXELS = MX_CROP_SIDE * MX_CROP_SIDE };
-
 /* All that decides an observation, besides the frames. A model file stores it. */
 typedef struct {
     float magnification;   /* EVM's factor */

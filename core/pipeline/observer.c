@@ -6,6 +6,7 @@
 #include "motion/evm.h"
 #include "motion/tvl1.h"
 
+#include <string.h>
 
 /* Given only onset and apex, the change between them is taken as a ramp of this length. */
 static const double PAIR_MS = 200;
@@ -19,7 +20,9 @@ struct mx_observer {
     float pixels[7][MX_CROP_PIXELS];
 };
 
-static mx_plane crop_over(float *values) { return mx_plane_over(values, MX_CROP_SIDE, MX_CROP_SIDE); }
+static mx_plane crop_over(float *values) {
+    return mx_plane_over(values, MX_CROP_SIDE, MX_CROP_SIDE);
+}
 
 static void enlarge_cells(const mx_observer *self, float *cells, const mx_plane *out) {
     mx_plane grid = mx_plane_over(cells, MX_FIELD_SIDE, MX_FIELD_SIDE);
@@ -89,7 +92,8 @@ static void observe_flow(mx_observer *self, const mx_crop *onset, const mx_crop 
 
     mx_field field;
     mx_field_from_flow(self->kernels, &flow.u, &flow.v, &field);
-    mx_head_motion motion = mx_head_fit(&self->head, &field, mx_crop_distance(onset->pose, apex->pose));
+    mx_head_motion motion =
+        mx_head_fit(&self->head, &field, mx_crop_distance(onset->pose, apex->pose));
     mx_head_motion_field(&self->head, &motion, &field);
     enlarge_cells(self, field.u, &self->spare[0]);
     enlarge_cells(self, field.v, &self->spare[1]);
@@ -139,7 +143,8 @@ static void observe_appearance(mx_observer *self, const mx_rise *rise, mx_observ
     for (int64_t number = first; number <= rise->apex; number++) {
         const mx_crop *crop = mx_track_crop(rise->track, number);
         load(self, crop, onset);
-        mx_evm_push(self->evm, self->colours, rise->is_pair ? onset->moment.ms + PAIR_MS : crop->moment.ms);
+        mx_evm_push(self->evm, self->colours,
+                    rise->is_pair ? onset->moment.ms + PAIR_MS : crop->moment.ms);
         int64_t frames_due = (number - first + 1) * (MX_FILM_FRAMES - 1) / (rise->apex - first + 1);
         if (film && frames_due >= film->count) film_frame(self, crop->moment, film);
     }
@@ -149,7 +154,8 @@ static void observe_appearance(mx_observer *self, const mx_rise *rise, mx_observ
 }
 
 void mx_observe(mx_observer *observer, const mx_rise *rise, mx_observation *observation,
-                mx_film *film) {
+                mx_evidence *evidence) {
     observe_flow(observer, rise->onset, mx_track_crop(rise->track, rise->apex), observation);
-    observe_appearance(observer, rise, observation, film);
+    observe_appearance(observer, rise, observation, evidence ? &evidence->film : NULL);
+    if (evidence) memcpy(evidence->flow, observation->flow, sizeof evidence->flow);
 }

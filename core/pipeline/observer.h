@@ -12,21 +12,13 @@ typedef struct {
     bool is_pair; /* the input had just these two frames, so their timestamps mean nothing */
 } mx_rise;
 
-/* A rise as people see it: evenly chosen frames, the onset first and the apex last. */
-enum { MX_FILM_FRAMES = 12 };
-typedef struct {
-    int count;
-    mx_moment moments[MX_FILM_FRAMES];
-    uint8_t plain[MX_FILM_FRAMES][MX_CROP_PIXELS][4], magnified[MX_FILM_FRAMES][MX_CROP_PIXELS][4];
-} mx_film;
-
 typedef struct mx_observer mx_observer;
 
 bool mx_observer_open(mx_preprocessing preprocessing, mx_simd simd, mx_observer **observer,
                       mx_error *error);
 void mx_observer_close(mx_observer *observer);
-/* `film` may be NULL. */
+/* `evidence` may be NULL; else it gets the film and the flow. */
 void mx_observe(mx_observer *observer, const mx_rise *rise, mx_observation *observation,
-                mx_film *film);
+                mx_evidence *evidence);
 
 #endif

@@ -21,7 +21,8 @@ bool mx_scene_init(mx_scene *scene, const mx_scene_settings *settings, mx_error 
         return mx_fail(error, MX_ERROR_ARGUMENT, "this processor runs %s and plain C, not %s",
                        mx_simd_name(mx_best_simd()), mx_simd_name(settings->simd));
     return mx_sampler_open(settings->simd, &scene->sampler, error) &&
-           mx_tracker_init(&scene->tracker, settings->finder, settings->slots, settings->simd, error);
+           mx_tracker_init(&scene->tracker, settings->finder, settings->slots, settings->simd,
+                           error);
 }
 
 void mx_scene_free(mx_scene *scene) {
@@ -118,7 +119,8 @@ bool mx_scene_push(mx_scene *scene, const mx_frame *frame, mx_error *error) {
                frame->ms - scene->taken_ms >= LEAST_STEP_MS;
     if (due && !take(scene, frame, error)) return false;
     bool has_face = false;
-    for (int slot = 0; slot < scene->settings.slots; slot++) has_face |= scene->tracker.faces[slot].present;
+    for (int slot = 0; slot < scene->settings.slots; slot++)
+        has_face |= scene->tracker.faces[slot].present;
     totals->frames_with_face += has_face;
     return true;
 }
@@ -130,7 +132,8 @@ bool mx_scene_finish(mx_scene *scene, mx_error *error) {
     long long frames = scene->totals.frames;
     if (frames == 0) return mx_fail(error, MX_ERROR_INPUT, "there were no frames to analyse");
     if (!scene->settings.finder)
-        return mx_fail(error, MX_ERROR_NO_FACE, "no face: none of the %lld frames had landmarks", frames);
+        return mx_fail(error, MX_ERROR_NO_FACE, "no face: none of the %lld frames had landmarks",
+                       frames);
     return mx_fail(error, MX_ERROR_NO_FACE,
                    "no face was found in any of the %lld frames; it must be upright, lit and "
                    "roughly facing the camera",

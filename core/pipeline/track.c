@@ -34,7 +34,8 @@ void mx_track_close(mx_track *track) {
 
 static bool add(mx_track *track, const mx_sighting *sighting, mx_sample *sample, mx_error *error) {
     mx_plane planes[3];
-    for (int c = 0; c < 3; c++) planes[c] = mx_plane_over(track->colours[c], MX_CROP_SIDE, MX_CROP_SIDE);
+    for (int c = 0; c < 3; c++)
+        planes[c] = mx_plane_over(track->colours[c], MX_CROP_SIDE, MX_CROP_SIDE);
     if (!mx_sampler_crop(track->sampler, sighting->frame, sample->pose, MX_RGB, planes, error))
         return false;
     mx_crop *crop = &track->crops[track->trace.count % MX_TRACE_LENGTH];
@@ -51,7 +52,8 @@ bool mx_track_start(mx_track *track, const mx_sighting *sighting, mx_error *erro
     track->trace.count = 0;
     track->anchor = mx_affine_scaling(1, 1);
     track->checked_pose = sighting->tracker->faces[sighting->slot].pose;
-    return mx_stabilizer_start(track->stabilizer, sighting->frame, track->checked_pose, &sample, error) &&
+    return mx_stabilizer_start(track->stabilizer, sighting->frame, track->checked_pose, &sample,
+                               error) &&
            add(track, sighting, &sample, error);
 }
 
@@ -60,10 +62,12 @@ static bool disagrees(const mx_tracked_face *face, mx_affine pose) {
 }
 
 /* Follows the face by flow, and asks the finder when that looks wrong. */
-static bool locate(mx_track *track, const mx_sighting *sighting, mx_sample *sample, mx_error *error) {
+static bool locate(mx_track *track, const mx_sighting *sighting, mx_sample *sample,
+                   mx_error *error) {
     const mx_tracked_face *face = &sighting->tracker->faces[sighting->slot];
     mx_affine guess = disagrees(face, track->pose) ? face->pose : track->pose;
-    if (!mx_stabilizer_measure(track->stabilizer, sighting->frame, guess, sample, error)) return false;
+    if (!mx_stabilizer_measure(track->stabilizer, sighting->frame, guess, sample, error))
+        return false;
     bool sure = sample->match >= DOUBTFUL_MATCH &&
                 mx_crop_distance(track->checked_pose, sample->pose) < TRAVEL_PX;
     if (face->fresh || sure) return true;
