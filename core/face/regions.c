@@ -72,5 +72,5 @@ float mx_shifts_size(const mx_shifts *shifts) { return sqrtf(mx_shifts_dot(shift
 
 float mx_shifts_of_eyes(const mx_shifts *shifts) {
     const mx_point *eyes = &shifts->of[MX_EYE_REGIONS];
-    return (hypotf(eyes[0].x, eyes[0].y) + hypotf(eyes[1].x, eyes[1].y)) / 2;
+    return (mx_length(eyes[0]) + mx_length(eyes[1])) / 2;
 }

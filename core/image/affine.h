@@ -5,6 +5,12 @@
 
 #include "microexpr.h"
 
+#include <math.h>
+
+static inline float mx_length(mx_point vector) {
+    return sqrtf(vector.x * vector.x + vector.y * vector.y);
+}
+
 /* x' = xx x + xy y + x0;  y' = yx x + yy y + y0 */
 typedef struct {
     float xx, xy, x0;

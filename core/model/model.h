@@ -4,8 +4,6 @@
 
 #include "pipeline/observation.h"
 
-enum { MX_FEATURE_COUNT = 280 };
-
 /* What kind of movement a clip holds. */
 typedef enum {
     MX_NATURE_EXPRESSION, /* one of the model's classes */

@@ -5,37 +5,39 @@
 static const float RELAXED_SHARE = 0.35F;
 static const float RESTING_SHARE = 0.08F;
 
-static void judge(mx_apex_search *search, const mx_sample *sample) {
-    mx_change change = mx_change_between(&search->onset, sample);
-    if (search->apex == 0 || change.strength_px > search->change.strength_px) {
-        search->apex = search->judged;
-        search->change = change;
-        search->relaxed = search->at_rest = false;
-    }
-    if (search->at_rest) return;
-    float share = mx_change_share(&search->change, &search->onset, sample);
-    if (search->relaxed && share >= search->share_left) {
-        search->at_rest = true;
+void mx_arc_rise(mx_arc *arc, int64_t number, const mx_sample *sample) {
+    *arc = (mx_arc){.onset = arc->onset,
+                    .apex = number,
+                    .apex_ms = sample->moment.ms,
+                    .change = mx_change_between(&arc->onset, sample),
+                    .share_left = 1,
+                    .offset = sample->moment};
+}
+
+void mx_arc_fall(mx_arc *arc, const mx_sample *sample) {
+    if (arc->at_rest) return;
+    float share = mx_change_share(&arc->change, &arc->onset, sample);
+    if (arc->relaxed && share >= arc->share_left) {
+        arc->at_rest = true;
         return;
     }
-    search->offset = sample->moment;
-    search->share_left = share;
-    search->relaxed = search->judged > search->apex && share < RELAXED_SHARE;
-    search->at_rest = search->relaxed && share < RESTING_SHARE;
+    arc->offset = sample->moment;
+    arc->share_left = share;
+    arc->relaxed = share < RELAXED_SHARE;
+    arc->at_rest = share < RESTING_SHARE;
 }
 
 void mx_apex_update(mx_apex_search *search, const mx_trace *trace, bool ended) {
+    mx_arc *arc = &search->arc;
     for (; search->judged < trace->count; search->judged++) {
-        if (search->judged == 0) {
-            search->onset = *mx_trace_at(trace, 0);
-            search->offset = search->onset.moment;
-            continue;
-        }
-        if (!ended && !mx_trace_is_settled(trace, search->judged)) return;
-        /* The last sample has neighbours on one side only, which would pull it back in time. */
-        bool last = search->judged == trace->count - 1;
-        mx_sample sample =
-            last ? *mx_trace_at(trace, search->judged) : mx_trace_smooth(trace, search->judged);
-        judge(search, &sample);
+        int64_t number = search->judged;
+        if (number > 0 && !ended && !mx_trace_is_settled(trace, number)) return;
+        mx_sample sample = mx_trace_smooth(trace, number);
+        if (number == 0) arc->onset = sample;
+        if (number <= 1 ||
+            mx_change_between(&arc->onset, &sample).strength_px > arc->change.strength_px)
+            mx_arc_rise(arc, number, &sample);
+        else
+            mx_arc_fall(arc, &sample);
     }
 }

@@ -1,19 +1,31 @@
-/* Finds the apex and offset of one expression that starts at a trace's first sample. */
+/* Finds the apex and offset of an expression. */
 #ifndef MX_MOTION_APEX_H
 #define MX_MOTION_APEX_H
 
 #include "motion/trace.h"
 
-/* Start with all zeros. */
+/* One expression's rise and fall, so far. */
+typedef struct {
+    mx_sample onset;
+    int64_t apex; /* its sample's number */
+    double apex_ms;
+    mx_change change; /* from the onset to the apex */
+    float share_left; /* of that change, at `offset` */
+    bool relaxed;     /* the face has gone most of the way back */
+    bool at_rest;     /* and has stopped, so `offset` is final */
+    mx_moment offset;
+} mx_arc;
+
+/* Takes sample `number` as the apex. */
+void mx_arc_rise(mx_arc *arc, int64_t number, const mx_sample *sample);
+/* Takes a sample that is past the apex. */
+void mx_arc_fall(mx_arc *arc, const mx_sample *sample);
+
+/* For one expression that starts at a trace's first sample: its apex is the sample that differs
+ * most from that one. Start with all zeros. */
 typedef struct {
     int64_t judged; /* samples so far */
-    int64_t apex;   /* the number of the sample that differs most from the first */
-    mx_sample onset;
-    mx_change change; /* from the onset to the apex */
-    bool relaxed;     /* the face has gone most of the way back since */
-    bool at_rest;     /* and has stopped */
-    float share_left;
-    mx_moment offset;
+    mx_arc arc;
 } mx_apex_search;
 
 /* Judges the samples that have settled; all of them once the trace has `ended`. */

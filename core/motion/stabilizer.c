@@ -42,7 +42,7 @@ bool mx_stabilizer_open(mx_sampler *sampler, mx_simd simd, mx_stabilizer **stabi
     self->kernels = MX_PICK_KERNELS(mx_image_kernels, simd);
     mx_head_init(&self->head);
     mx_region_map_init(&self->regions);
-    mx_tvl1_settings settings = mx_default_tvl1_settings(SIDE, SIDE);
+    mx_tvl1_settings settings = mx_tracking_tvl1_settings(SIDE, SIDE);
     settings.simd = simd;
     if (!mx_tvl1_open(&settings, &self->tvl1, error)) {
         mx_free(self);

@@ -19,6 +19,8 @@ bool mx_trace_is_settled(const mx_trace *trace, int64_t number) {
 
 mx_sample mx_trace_smooth(const mx_trace *trace, int64_t number) {
     mx_sample smooth = *mx_trace_at(trace, number);
+    /* With neighbours on one side only, the two ends would be pulled towards each other. */
+    if (number == 0 || number == trace->count - 1) return smooth;
     float total = 1;
     for (int step = -1; step <= 1; step += 2) {
         for (int64_t at = number + step; at >= mx_trace_oldest(trace) && at < trace->count;

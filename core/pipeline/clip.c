@@ -23,7 +23,7 @@ mx_clip_settings mx_default_clip_settings(void) {
 }
 
 static bool moved(const mx_clip *clip) {
-    return clip->search.change.strength_px >= mx_least_strength_px(clip->settings.sensitivity);
+    return clip->search.arc.change.strength_px >= mx_least_strength_px(clip->settings.sensitivity);
 }
 
 static void observe(mx_clip *clip, int64_t apex) {
@@ -47,11 +47,12 @@ static bool sample_added(void *listener, int slot, mx_error *error) {
     }
     mx_apex_update(&clip->search, &track->trace, false);
     if (clip->settings.evidence)
-        mx_curves_add(&clip->settings.evidence->curves, &clip->search.onset, mx_trace_at(&track->trace, track->trace.count - 1));
+        mx_curves_add(&clip->settings.evidence->curves, &clip->search.arc.onset,
+                      mx_trace_at(&track->trace, track->trace.count - 1));
     /* The best apex so far is observed while the frames that lead up to it are still held. */
     if (!clip->settings.ends_at_apex &&
-        track->trace.count - clip->search.apex >= MX_TRACE_LENGTH / 2)
-        observe(clip, clip->search.apex);
+        track->trace.count - clip->search.arc.apex >= MX_TRACE_LENGTH / 2)
+        observe(clip, clip->search.arc.apex);
     return true;
 }
 
@@ -61,7 +62,7 @@ static bool track_ended(void *listener, int slot, mx_error *error) {
     const mx_trace *trace = &clip->scene.slots[slot].track->trace;
     if (clip->over) return true;
     mx_apex_update(&clip->search, trace, true);
-    observe(clip, clip->settings.ends_at_apex ? trace->count - 1 : clip->search.apex);
+    observe(clip, clip->settings.ends_at_apex ? trace->count - 1 : clip->search.arc.apex);
     clip->over = moved(clip);
     return true;
 }
@@ -106,11 +107,11 @@ bool mx_clip_finish(mx_clip *clip, mx_clip_timing *timing, mx_observation *obser
                     mx_error *error) {
     if (!mx_scene_finish(&clip->scene, error)) return false;
     *timing = (mx_clip_timing){.moved = moved(clip),
-.faint = clip->search.change.strength_px < MX_FAINT_PX,
-                               .truncated = !clip->search.relaxed,
+                               .faint = clip->search.arc.change.strength_px < MX_FAINT_PX,
+                               .truncated = !clip->search.arc.relaxed,
                                .onset = clip->onset.moment,
                                .apex = clip->apex,
-                               .offset = clip->search.offset};
+                               .offset = clip->search.arc.offset};
     *observation = clip->observation;
     return true;
 }

@@ -1,6 +1,5 @@
 #include "pipeline/curves.h"
 
-#include <math.h>
 #include <string.h>
 
 static void halve(mx_curves *curves) {
@@ -20,6 +19,6 @@ void mx_curves_add(mx_curves *curves, const mx_sample *onset, const mx_sample *s
     if (curves->count == MX_CURVE_POINTS) halve(curves);
     mx_shifts since = mx_shifts_add(&sample->shifts, -1, &onset->shifts);
     for (int i = 0; i < MX_REGION_COUNT; i++)
-        curves->movement_px[curves->count][i] = hypotf(since.of[i].x, since.of[i].y);
+        curves->movement_px[curves->count][i] = mx_length(since.of[i]);
     curves->ms[curves->count++] = ms;
 }

@@ -5,8 +5,6 @@
 #include "model/model.h"
 #include "pipeline/observation.h"
 
-enum { MX_ATTENTION_SIDE = 7 };
-
 typedef struct {
     int label;      /* index of the likeliest class */
     bool uncertain; /* it is unlikely to be an expression, or no class stands out */

@@ -81,8 +81,9 @@ static bool follow(mx_scene *scene, const mx_sighting *sighting, mx_error *error
     if (slot->reason != MX_REASON_NONE) return true;
     if (!slot->track && !mx_track_open(scene->sampler, scene->settings.simd, &slot->track, error))
         return false;
-    slot->following = mx_track_start(slot->track, sighting, error);
-    return slot->following && listener->added(listener->listener, index, error);
+    slot->following = mx_track_start(slot->track, sighting, error) &&
+                      listener->added(listener->listener, index, error);
+    return slot->following;
 }
 
 static bool take(mx_scene *scene, const mx_frame *frame, mx_error *error) {

@@ -1,0 +1,236 @@
+#include "motion/spotter.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A rise is looked for over this long, and must beat a drift at this speed. */
+static const double LONGEST_RISE_MS = 900;
+static const float DRIFT_PX_PER_MS = 0.0004F;
+/* A region's restlessness is the path that it covers in the second time, at its mean speed over the
+ * first. More quiets speech and noise, and hides what happens during them. */
+static const double RESTLESS_WINDOW_MS = 700;
+static const double RESTLESS_MS = 150;
+/* On top of an open spot, a new one must be larger by this share of it: held faces waver. */
+static const float WAVER_SHARE = 0.35F;
+/* The onset is the last sample that shows less than this share of the apex. */
+static const float ONSET_SHARE = 0.06F;
+/* A rise has paused when its apex is this old. If it then grows this many times larger, what came
+ * before the pause was something else. */
+static const double PAUSE_MS = 120;
+static const float FRESH_START_GROWTH = 2.5F;
+/* A spot that has not relaxed this long after its apex is held. If it is faint, or no expression,
+ * the face has merely settled somewhere else. */
+static const double HELD_MS = 600;
+static const float LEAST_HELD_PX = 1.2F;
+/* Speech starts as an expression does, so a spot is reported only this long after its offset. */
+static const double CONFIRM_MS = 300;
+/* What restlessness leaves of an expression, at least. */
+static const float LEAST_CLEAR_SHARE = 0.4F;
+static const float LEAST_LIKELIHOOD = 0.5F;
+
+void mx_spotter_start(mx_spotter *spotter, float sensitivity, mx_spot_listener listener) {
+    spotter->listener = listener;
+    spotter->least_px = mx_least_strength_px(sensitivity);
+    spotter->count = spotter->earliest = 0;
+    memset(spotter->spots, 0, sizeof spotter->spots);
+}
+
+static const mx_waypoint *waypoint(const mx_spotter *spotter, int64_t number) {
+    return &spotter->waypoints[number % MX_TRACE_LENGTH];
+}
+
+static double ms_of(const mx_spotter *spotter, int64_t number) {
+    return waypoint(spotter, number)->sample.moment.ms;
+}
+
+/* The earliest waypoint within `span_ms` of the latest, but at least the one before it. The trace
+ * runs a little ahead, so the oldest few are not offered. */
+static int64_t reach_back(const mx_spotter *spotter, double span_ms) {
+    int64_t latest = spotter->count - 1, number = latest > 0 ? latest - 1 : 0;
+    while (number > 0 && latest - number < MX_TRACE_LENGTH * 3 / 4 &&
+           ms_of(spotter, latest) - ms_of(spotter, number - 1) <= span_ms)
+        number--;
+    return number;
+}
+
+static void add_waypoint(mx_spotter *spotter, const mx_sample *sample) {
+    int64_t number = spotter->count++;
+    mx_waypoint *point = &spotter->waypoints[number % MX_TRACE_LENGTH];
+    *point = (mx_waypoint){.sample = *sample};
+    if (number == 0) return;
+    const mx_waypoint *last = waypoint(spotter, number - 1);
+    const mx_waypoint *old = waypoint(spotter, reach_back(spotter, RESTLESS_WINDOW_MS));
+    double span_ms = fmax(sample->moment.ms - old->sample.moment.ms, RESTLESS_WINDOW_MS / 2);
+    mx_shifts step = mx_shifts_add(&sample->shifts, -1, &last->sample.shifts);
+    for (int i = 0; i < MX_EYE_REGIONS; i++) {
+        point->path_px[i] = last->path_px[i] + mx_length(step.of[i]);
+        point->restless_px[i] =
+            (float)((point->path_px[i] - old->path_px[i]) * RESTLESS_MS / span_ms);
+    }
+}
+
+/* The strength of what is left when each region's shift is shortened by its restlessness. */
+static float clear_strength(const mx_change *change, const float *restless_px) {
+    float sum = 0;
+    for (int i = 0; i < MX_EYE_REGIONS; i++) {
+        float clear = fmaxf(mx_length(change->shifts.of[i]) - restless_px[i], 0);
+        sum += clear * clear;
+    }
+    return sqrtf(sum / 2) - (change->size_px - change->strength_px);
+}
+
+static bool is_shown(const mx_spot *spot) { return spot->open && !spot->arc.at_rest; }
+
+static void set_onset(mx_spotter *spotter, int place, int64_t onset) {
+    mx_spot *spot = &spotter->spots[place];
+    const mx_waypoint *point = waypoint(spotter, onset);
+    spot->onset = onset;
+    spot->arc.onset = point->sample;
+    memcpy(spot->onset_path_px, point->path_px, sizeof spot->onset_path_px);
+    memcpy(spot->restless_px, point->restless_px, sizeof spot->restless_px);
+    spotter->listener.began(spotter->listener.listener, place, onset);
+}
+
+/* Takes the latest waypoint as the apex. Its size tells better where the rise began. */
+static void rise(mx_spotter *spotter, int place) {
+    mx_spot *spot = &spotter->spots[place];
+    int64_t latest = spotter->count - 1, oldest = reach_back(spotter, INFINITY),
+            onset = spot->onset;
+    const mx_sample *sample = &waypoint(spotter, latest)->sample;
+    if (latest > spot->arc.apex + 1 && sample->moment.ms - spot->arc.apex_ms > PAUSE_MS) {
+        spot->resumed = latest - 1;
+        spot->paused_px = spot->arc.change.size_px;
+    }
+    mx_arc_rise(&spot->arc, latest, sample);
+    if (spot->resumed >= oldest && spot->arc.change.size_px > FRESH_START_GROWTH * spot->paused_px)
+        onset = spot->resumed;
+    for (int64_t number = onset + 1; number >= oldest && number < latest; number++)
+        if (mx_change_share(&spot->arc.change, &spot->arc.onset,
+                            &waypoint(spotter, number)->sample) < ONSET_SHARE)
+            onset = number;
+    if (onset <= spot->onset) return;
+    spot->resumed = -1;
+    set_onset(spotter, place, onset);
+    mx_arc_rise(&spot->arc, latest, sample);
+}
+
+/* While it rises, an expression may change its shape. After a pause only more of the same counts.
+ */
+static bool grows(const mx_arc *arc, const mx_sample *sample) {
+    mx_change change = mx_change_between(&arc->onset, sample);
+    if (change.strength_px <= arc->change.strength_px || arc->relaxed) return false;
+    float along_px = mx_change_share(&arc->change, &arc->onset, sample) * arc->change.size_px;
+    bool paused = sample->moment.ms - arc->apex_ms > PAUSE_MS;
+    return along_px > (paused ? 0.85F : 0.5F) * change.size_px;
+}
+
+static bool is_expression(const mx_spotter *spotter, mx_spot *spot) {
+    const mx_spot_listener *listener = &spotter->listener;
+    if (spot->judged_apex != spot->arc.apex)
+        spot->likelihood =
+            listener->judge(listener->listener, (int)(spot - spotter->spots), spot->arc.apex);
+    spot->judged_apex = spot->arc.apex;
+    return spot->likelihood >= LEAST_LIKELIHOOD;
+}
+
+/* An expression goes there and back. What a region covered beyond that, it covered restlessly. */
+static bool stands_out(const mx_spotter *spotter, const mx_spot *spot) {
+    const mx_waypoint *latest = waypoint(spotter, spotter->count - 1);
+    const mx_change *change = &spot->arc.change;
+    double span_ms = latest->sample.moment.ms - spot->arc.onset.moment.ms;
+    float restless_px[MX_EYE_REGIONS];
+    for (int i = 0; i < MX_EYE_REGIONS; i++) {
+        double beyond = latest->path_px[i] - spot->onset_path_px[i] -
+                        (2 - spot->arc.share_left) * mx_length(change->shifts.of[i]);
+        restless_px[i] = fmaxf(spot->restless_px[i], (float)(2 * beyond * RESTLESS_MS / span_ms));
+    }
+    float clear_px = clear_strength(change, restless_px);
+    return clear_px >= spotter->least_px / 2 && clear_px >= LEAST_CLEAR_SHARE * change->size_px;
+}
+
+static bool close_spot(mx_spotter *spotter, int place, mx_error *error) {
+    mx_spot *spot = &spotter->spots[place];
+    spot->open = false;
+    if (!spot->arc.relaxed && spot->arc.change.strength_px < MX_FAINT_PX) return true;
+    if (!stands_out(spotter, spot) || !is_expression(spotter, spot)) return true;
+    return spotter->listener.found(spotter->listener.listener, place, spot->arc.offset,
+                                   !spot->arc.relaxed, error);
+}
+
+static bool follow(mx_spotter *spotter, int place, mx_error *error) {
+    mx_spot *spot = &spotter->spots[place];
+    const mx_sample *sample = &waypoint(spotter, spotter->count - 1)->sample;
+    if (grows(&spot->arc, sample)) {
+        rise(spotter, place);
+        return true;
+    }
+    if (!spot->arc.at_rest) {
+        mx_arc_fall(&spot->arc, sample);
+        if (spot->arc.at_rest) spotter->earliest = spotter->count - 1;
+    }
+    if (spot->arc.at_rest && sample->moment.ms - spot->arc.offset.ms >= CONFIRM_MS)
+        return close_spot(spotter, place, error);
+    if (sample->moment.ms - spot->arc.apex_ms < HELD_MS) return true;
+    /* It is judged now in any case, while the trace still has its apex. */
+    bool faint = !spot->arc.relaxed && spot->arc.change.strength_px < LEAST_HELD_PX;
+    if (faint || (!is_expression(spotter, spot) && !spot->arc.relaxed)) {
+        spot->open = false;
+        if (spotter->earliest < spot->arc.apex) spotter->earliest = spot->arc.apex;
+    }
+    return true;
+}
+
+/* How clearly the face changed from a waypoint to the latest, apart from the spots that it shows.
+ */
+static float rise_from(const mx_spotter *spotter, int64_t number) {
+    const mx_waypoint *from = waypoint(spotter, number);
+    const mx_sample *latest = &waypoint(spotter, spotter->count - 1)->sample;
+    mx_change change = mx_change_between(&from->sample, latest);
+    float cost_px = DRIFT_PX_PER_MS * (float)(latest->moment.ms - from->sample.moment.ms);
+    for (int place = 0; place < MX_MAX_SPOTS; place++) {
+        if (!is_shown(&spotter->spots[place])) continue;
+        const mx_change *shown = &spotter->spots[place].arc.change;
+        float share =
+            mx_shifts_dot(&change.shifts, &shown->shifts) / (shown->size_px * shown->size_px);
+        change.shifts = mx_shifts_add(&change.shifts, -share, &shown->shifts);
+        cost_px += WAVER_SHARE * shown->size_px;
+    }
+    return clear_strength(&change, from->restless_px) - cost_px;
+}
+
+static void look_for_rise(mx_spotter *spotter) {
+    int64_t latest = spotter->count - 1, earliest = reach_back(spotter, LONGEST_RISE_MS);
+    if (earliest < spotter->earliest) earliest = spotter->earliest;
+    int place = -1;
+    for (int other = 0; other < MX_MAX_SPOTS; other++) {
+        const mx_spot *spot = &spotter->spots[other];
+        if (!spot->open) place = other;
+        if (is_shown(spot) && earliest < spot->arc.apex) earliest = spot->arc.apex;
+    }
+    int64_t onset = -1;
+    float best_px = spotter->least_px;
+    for (int64_t number = earliest; place >= 0 && number < latest; number++) {
+        float clear_px = rise_from(spotter, number);
+        if (clear_px <= best_px) continue;
+        best_px = clear_px;
+        onset = number;
+    }
+    if (onset < 0) return;
+    spotter->spots[place] =
+        (mx_spot){.open = true, .arc.apex = latest, .resumed = -1, .judged_apex = -1};
+    set_onset(spotter, place, onset);
+    rise(spotter, place);
+}
+
+bool mx_spotter_update(mx_spotter *spotter, const mx_trace *trace, bool ended, mx_error *error) {
+    while (ended ? spotter->count < trace->count : mx_trace_is_settled(trace, spotter->count)) {
+        mx_sample sample = mx_trace_smooth(trace, spotter->count);
+        add_waypoint(spotter, &sample);
+        for (int place = 0; place < MX_MAX_SPOTS; place++)
+            if (spotter->spots[place].open && !follow(spotter, place, error)) return false;
+        look_for_rise(spotter);
+    }
+    for (int place = 0; ended && place < MX_MAX_SPOTS; place++)
+        if (spotter->spots[place].open && !close_spot(spotter, place, error)) return false;
+    return true;
+}

@@ -1,0 +1,197 @@
+/* The public analyzer: a clip with `single`, and otherwise a scene with a watch on each face. */
+#include "base/memory.h"
+#include "pipeline/clip.h"
+#include "pipeline/watch.h"
+
+/* `movement_px` compares a face with how it was this long ago: about a micro-expression's rise. */
+static const double LATELY_MS = 200;
+
+struct mx_analyzer {
+    mx_workbench bench;
+    mx_clip *clip;
+    mx_evidence *clip_evidence;
+    bool clip_is_reported;
+    mx_scene scene;
+    mx_watch *watches[MX_MAX_FACES];
+    mx_unjudged stretches[MX_MAX_FACES]; /* open where they have a reason */
+};
+
+mx_settings mx_default_settings(void) {
+    mx_clip_settings clip = mx_default_clip_settings();
+    return (mx_settings){.sensitivity = clip.sensitivity, .simd = clip.simd};
+}
+
+static const mx_scene *scene_of(const mx_analyzer *analyzer) {
+    return analyzer->clip ? mx_clip_scene(analyzer->clip) : &analyzer->scene;
+}
+
+static bool sample_added(void *listener, int slot, mx_error *error) {
+    mx_analyzer *analyzer = listener;
+    const mx_scene_slot *seen = &analyzer->scene.slots[slot];
+    mx_watch **watch = &analyzer->watches[slot];
+    return (*watch || mx_watch_open(&analyzer->bench, seen->track, watch, error)) &&
+           mx_watch_sample(*watch, seen->id, error);
+}
+
+static bool track_ended(void *listener, int slot, mx_error *error) {
+    const mx_analyzer *analyzer = listener;
+    return mx_watch_end(analyzer->watches[slot], error);
+}
+
+static bool open_clip(mx_analyzer *self, const mx_model *model, const mx_settings *settings,
+                      mx_error *error) {
+    if (settings->evidence) self->clip_evidence = mx_allocate(1, sizeof(mx_evidence), error);
+    if (settings->evidence && !self->clip_evidence) return false;
+    mx_clip_settings clip = {.finder = settings->finder,
+                             .preprocessing = mx_model_preprocessing(model),
+                             .sensitivity = settings->sensitivity,
+                             .evidence = self->clip_evidence,
+                             .simd = settings->simd};
+    return mx_clip_open(&clip, &self->clip, error);
+}
+
+static bool open_scene(mx_analyzer *self, const mx_model *model, const mx_settings *settings,
+                       mx_error *error) {
+    self->bench.sensitivity = settings->sensitivity;
+    self->bench.keeps_evidence = settings->evidence;
+    mx_scene_settings scene = {.finder = settings->finder,
+                               .slots = settings->finder ? MX_MAX_FACES : 1,
+                               .picky = true,
+                               .simd = settings->simd,
+                               .listener = {sample_added, track_ended, self}};
+    return mx_scene_init(&self->scene, &scene, error) &&
+           mx_observer_open(mx_model_preprocessing(model), settings->simd, &self->bench.observer,
+                            error);
+}
+
+bool mx_analyzer_open(const mx_model *model, const mx_settings *settings, mx_analyzer **analyzer,
+                      mx_error *error) {
+    if (!(settings->sensitivity >= 0 && settings->sensitivity <= 1))
+        return mx_fail(error, MX_ERROR_ARGUMENT, "sensitivity must be from 0 to 1, not %g",
+                       settings->sensitivity);
+    mx_analyzer *self = mx_allocate(1, sizeof *self, error);
+    if (!self) return false;
+    if (!(settings->single ? open_clip : open_scene)(self, model, settings, error) ||
+        !mx_recognizer_open(model, settings->simd, &self->bench.recognizer, error)) {
+        mx_analyzer_close(self);
+        return false;
+    }
+    *analyzer = self;
+    return true;
+}
+
+void mx_analyzer_close(mx_analyzer *analyzer) {
+    if (!analyzer) return;
+    for (int slot = 0; slot < MX_MAX_FACES; slot++) mx_watch_close(analyzer->watches[slot]);
+    mx_scene_free(&analyzer->scene);
+    mx_clip_close(analyzer->clip);
+    mx_free(analyzer->clip_evidence);
+    mx_results_free(&analyzer->bench.results);
+    mx_recognizer_close(analyzer->bench.recognizer);
+    mx_observer_close(analyzer->bench.observer);
+    mx_free(analyzer);
+}
+
+void mx_analyzer_reset(mx_analyzer *analyzer) {
+    if (analyzer->clip) mx_clip_reset(analyzer->clip);
+    analyzer->clip_is_reported = false;
+    mx_scene_reset(&analyzer->scene);
+    mx_results_free(&analyzer->bench.results);
+    for (int slot = 0; slot < MX_MAX_FACES; slot++) analyzer->stretches[slot] = (mx_unjudged){0};
+}
+
+static bool end_stretch(mx_analyzer *analyzer, int slot, double ms, mx_error *error) {
+    mx_unjudged stretch = analyzer->stretches[slot];
+    analyzer->stretches[slot].reason = MX_REASON_NONE;
+    stretch.to_ms = ms;
+    return stretch.reason == MX_REASON_NONE ||
+           mx_results_add_unjudged(&analyzer->bench.results, stretch, error);
+}
+
+/* A face that has gone stays unjudged until it is back, or its slot goes to another. */
+static bool note_stretches(mx_analyzer *analyzer, double ms, mx_error *error) {
+    const mx_scene *scene = scene_of(analyzer);
+    for (int slot = 0; slot < MX_MAX_FACES; slot++) {
+        const mx_scene_slot *seen = &scene->slots[slot];
+        mx_unjudged *stretch = &analyzer->stretches[slot];
+        if (!scene->tracker.faces[slot].known) continue;
+        if (stretch->face == seen->id && stretch->reason == seen->reason) continue;
+        if (!end_stretch(analyzer, slot, ms, error)) return false;
+        *stretch = (mx_unjudged){.face = seen->id, .reason = seen->reason, .from_ms = ms};
+    }
+    return true;
+}
+
+bool mx_analyzer_push(mx_analyzer *analyzer, const mx_frame *frame, mx_error *error) {
+    bool pushed = analyzer->clip ? mx_clip_push(analyzer->clip, frame, error)
+                                 : mx_scene_push(&analyzer->scene, frame, error);
+    return pushed && note_stretches(analyzer, frame->ms, error);
+}
+
+static bool report_clip(mx_analyzer *analyzer, mx_error *error) {
+    mx_workbench *bench = &analyzer->bench;
+    mx_clip_timing timing;
+    if (!mx_clip_finish(analyzer->clip, &timing, &bench->observation, error)) return false;
+    if (!timing.moved || analyzer->clip_is_reported) return true;
+    mx_recognition recognition;
+    mx_recognize(bench->recognizer, &bench->observation, &recognition);
+    if (timing.faint && recognition.nature[MX_NATURE_NONE] > 0.5F) return true;
+    mx_event event = {.truncated = timing.truncated,
+                      .onset = timing.onset,
+                      .apex = timing.apex,
+                      .offset = timing.offset};
+    analyzer->clip_is_reported =
+        mx_results_add_event(&bench->results, event, &recognition, analyzer->clip_evidence, error);
+    return analyzer->clip_is_reported;
+}
+
+bool mx_analyzer_flush(mx_analyzer *analyzer, mx_error *error) {
+    if (!(analyzer->clip ? report_clip(analyzer, error) : mx_scene_finish(&analyzer->scene, error)))
+        return false;
+    const mx_scene *scene = scene_of(analyzer);
+    for (int slot = 0; slot < MX_MAX_FACES; slot++)
+        if (!end_stretch(analyzer, slot, scene->first_ms + scene->totals.duration_ms, error))
+            return false;
+    return true;
+}
+
+bool mx_analyzer_next_event(mx_analyzer *analyzer, mx_event *event) {
+    return mx_results_next_event(&analyzer->bench.results, event);
+}
+
+bool mx_analyzer_next_unjudged(mx_analyzer *analyzer, mx_unjudged *stretch) {
+    return mx_results_next_unjudged(&analyzer->bench.results, stretch);
+}
+
+const mx_evidence *mx_analyzer_evidence(const mx_analyzer *analyzer) {
+    return analyzer->bench.results.evidence;
+}
+
+static float movement_lately(const mx_trace *trace) {
+    int64_t latest = trace->count - 1, before = latest;
+    while (before > mx_trace_oldest(trace) &&
+           mx_trace_ms(trace, latest) - mx_trace_ms(trace, before) < LATELY_MS)
+        before--;
+    float strength_px =
+        mx_change_between(mx_trace_at(trace, before), mx_trace_at(trace, latest)).strength_px;
+    return strength_px > 0 ? strength_px : 0;
+}
+
+int mx_analyzer_faces(const mx_analyzer *analyzer, mx_face faces[MX_MAX_FACES]) {
+    static const mx_point CORNERS[4] = {
+        {0, 0}, {MX_CROP_SIDE, 0}, {MX_CROP_SIDE, MX_CROP_SIDE}, {0, MX_CROP_SIDE}};
+    const mx_scene *scene = scene_of(analyzer);
+    int count = 0;
+    for (int slot = 0; slot < MX_MAX_FACES; slot++) {
+        const mx_scene_slot *seen = &scene->slots[slot];
+        if (!scene->tracker.faces[slot].present) continue;
+        mx_affine pose = seen->following ? seen->track->pose : scene->tracker.faces[slot].pose;
+        mx_face *face = &faces[count++];
+        *face = (mx_face){.id = scene->tracker.faces[slot].id, .reason = seen->reason};
+        for (int i = 0; i < 4; i++) face->corners[i] = mx_affine_apply(pose, CORNERS[i]);
+        if (seen->following) face->movement_px = movement_lately(&seen->track->trace);
+    }
+    return count;
+}
+
+mx_totals mx_analyzer_totals(const mx_analyzer *analyzer) { return scene_of(analyzer)->totals; }
