@@ -9,3 +9,5 @@ export const cache = resolve(
   process.env.MICROEXPR_CACHE ||
     join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "microexpr"),
 );
+
+export const npmProgram = (name: string) => join(repository, "node_modules", ".bin", name);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { repository } from "../paths.ts";
+import { npmProgram, repository } from "../paths.ts";
 import { environment } from "../setup/conda.ts";
 import { Failure, run } from "../setup/process.js";
 import { layerFaults } from "./layers.ts";
@@ -7,7 +7,6 @@ import { includesOf, sourcesMatching } from "./sources.ts";
 import { tidy } from "./tidy.ts";
 
 const condaProgram = (name: string) => join(environment("lint"), "bin", name);
-const npmProgram = (name: string) => join(repository, "node_modules", ".bin", name);
 const cFiles = () => sourcesMatching(/\.[ch]$/);
 
 function inRoot(program: string, ...args: string[]): void {

@@ -6,6 +6,7 @@ import { join, relative } from "node:path";
 import { build } from "../build.ts";
 import { cache, repository } from "../paths.ts";
 import { digest } from "../setup/cache.ts";
+import { environment } from "../setup/conda.ts";
 import { Failure } from "../setup/process.js";
 import { closureOf, readSource, sourcesMatching } from "./sources.ts";
 
@@ -17,19 +18,37 @@ interface Compilation {
 const CONFIGURATIONS = [".clang-tidy", "tests/.clang-tidy"];
 const passes = join(cache, "clang-tidy");
 
-/** Changes with all that could change the verdict, and not with where the clone is. */
-function markOf(tool: string, path: string, compilations: Compilation[]): string {
-  const commands = compilations
-    .filter(({ file }) => relative(repository, file) === path)
-    .map(({ command }) => command.replaceAll(repository, ""));
-  const texts = [...CONFIGURATIONS, ...closureOf(path)].map(readSource);
-  return join(passes, digest(tool, path, ...commands, ...texts));
+/** For the sources that the native build does not compile, such as those in wasm/. */
+const STANDALONE_FLAGS = ["-std=c11", "-Icore", "-Icore/include", "-Inative"];
+
+interface Job {
+  path: string;
+  args: string[];
+  /** Exists once it has passed. Its name changes with all that could change the verdict. */
+  mark: string;
 }
 
-function isClean(tool: string, database: string, path: string): Promise<boolean> {
+function planJobs(tool: string): Job[] {
+  const { folder } = build("native", [], { testing: true });
+  const database = readFileSync(join(folder, "compile_commands.json"), "utf8");
+  const compilations = JSON.parse(database) as Compilation[];
+  // The environment's own compiler looks there without being told, so no command names it.
+  const libraries = `--extra-arg=-idirafter${join(environment("native"), "include")}`;
+  return sourcesMatching(/\.c$/).map((path) => {
+    const commands = compilations
+      .filter(({ file }) => relative(repository, file) === path)
+      .map(({ command }) => command.replaceAll(repository, ""));
+    const flags =
+      commands.length > 0 ? ["-p", relative(repository, folder)] : ["--", ...STANDALONE_FLAGS];
+    const args = ["--quiet", libraries, path, ...flags];
+    const texts = [...CONFIGURATIONS, ...closureOf(path)].map(readSource);
+    return { path, args, mark: join(passes, digest(tool, ...args, ...commands, ...texts)) };
+  });
+}
+
+function isClean(tool: string, { path, args }: Job): Promise<boolean> {
   return new Promise((resolve) => {
-    const options = { cwd: repository, maxBuffer: Infinity };
-    execFile(tool, ["--quiet", "-p", database, path], options, (error, findings) => {
+    execFile(tool, args, { cwd: repository, maxBuffer: Infinity }, (error, findings) => {
       console.log(`clang-tidy ${path}`);
       if (error) console.log(findings || error.message);
       resolve(!error);
@@ -38,19 +57,15 @@ function isClean(tool: string, database: string, path: string): Promise<boolean>
 }
 
 export async function tidy(tool: string): Promise<void> {
-  const { folder } = build("native", [], { testing: true });
-  const database = readFileSync(join(folder, "compile_commands.json"), "utf8");
-  const compilations = JSON.parse(database) as Compilation[];
-  const queue = sourcesMatching(/\.c$/)
-    .map((path) => ({ path, mark: markOf(tool, path, compilations) }))
+  const queue = planJobs(tool)
     .filter(({ mark }) => !existsSync(mark))
     .values();
   const faulty: string[] = [];
   mkdirSync(passes, { recursive: true });
   const work = async () => {
-    for (const { path, mark } of queue) {
-      if (await isClean(tool, folder, path)) writeFileSync(mark, "");
-      else faulty.push(path);
+    for (const job of queue) {
+      if (await isClean(tool, job)) writeFileSync(job.mark, "");
+      else faulty.push(job.path);
     }
   };
   await Promise.all(Array.from({ length: availableParallelism() }, work));

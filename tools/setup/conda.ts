@@ -23,17 +23,17 @@ export function isInstalled(name: EnvironmentName): boolean {
 /** The prefix of one of the project's conda environments, which is installed if it is missing. */
 export function environment(name: EnvironmentName): string {
   const recipe = recipeOf(name);
+  if (!condaTool && !isCached(name, recipe)) {
+    throw new Failure("install micromamba (or mamba or conda), then run this command again");
+  }
   return cached(name, recipe, (prefix) => {
-    if (!condaTool) {
-      throw new Failure("install micromamba (or mamba or conda), then run this command again");
-    }
     // These tools write beside the file that they are given, so they get a copy.
     const copy = `${prefix}.yml`;
     writeFileSync(copy, recipe);
     const env = { ...process.env, CONDA_ALWAYS_YES: "true", MAMBA_ALWAYS_YES: "true" };
     // All environments unpack into one store of packages, which conda does not lock.
     withLock(join(cache, "conda.lock"), () =>
-      run(condaTool, ["env", "create", "--prefix", prefix, "--file", copy], { env }),
+      run(condaTool!, ["env", "create", "--prefix", prefix, "--file", copy], { env }),
     );
     rmSync(copy);
   });
