@@ -17,6 +17,8 @@ static const float SURE_FACE = 0.2F;
 static const float MIN_LOGIT = 0;
 /* Candidates that overlap the best one by this much are blended with it, as in MediaPipe. */
 static const float SAME_FACE_OVERLAP = 0.3F;
+/* Two faces cannot both be seen if more than this share of the smaller lies in the other. */
+static const float MAX_COVERED = 0.4F;
 /* Bounds the time that a crowd takes. The largest faces are chosen among this many likeliest. */
 enum { MAX_MERGED = 4 * MX_MAX_FACES };
 
@@ -92,8 +94,9 @@ static mx_face_window box_of(const mx_candidate *candidate) {
     return (mx_face_window){candidate->centre, candidate->side_px, 0};
 }
 
-static bool holds(mx_face_window box, mx_point point) {
-    return fmaxf(fabsf(point.x - box.centre.x), fabsf(point.y - box.centre.y)) <= box.side_px / 2;
+static bool collide(mx_face_window first, mx_face_window second) {
+    float smaller = fminf(first.side_px, second.side_px);
+    return mx_face_window_shared_area(first, second) > MAX_COVERED * smaller * smaller;
 }
 
 static void add_weighted(mx_candidate *sum, const mx_candidate *candidate) {
@@ -106,8 +109,8 @@ static void add_weighted(mx_candidate *sum, const mx_candidate *candidate) {
     sum->score += weight;
 }
 
-/* Blends the best candidate with those like it, and removes them. It also removes what is centred
- * on that face at another size, as a tile gives when it sees only a part of the face. */
+/* Blends the best candidate with those like it, and removes them. It also removes those that take
+ * the same place at another size: a part of the face, or the face with its neck. */
 static mx_face_window take_best(mx_candidate *candidates, int *count) {
     int best = 0;
     for (int index = 1; index < *count; index++)
@@ -120,7 +123,7 @@ static mx_face_window take_best(mx_candidate *candidates, int *count) {
         const mx_candidate *other = &candidates[index];
         if (index == best || mx_face_window_overlap(box, box_of(other)) > SAME_FACE_OVERLAP)
             add_weighted(&sum, other);
-        else if (!holds(box, other->centre))
+        else if (!collide(box, box_of(other)))
             candidates[kept++] = *other;
     }
     *count = kept;

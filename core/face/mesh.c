@@ -27,9 +27,13 @@ static float shared_length(float distance, float first, float second) {
     return mx_clamp((first + second) / 2 - fabsf(distance), 0, fminf(first, second));
 }
 
+float mx_face_window_shared_area(mx_face_window first, mx_face_window second) {
+    return shared_length(first.centre.x - second.centre.x, first.side_px, second.side_px) *
+           shared_length(first.centre.y - second.centre.y, first.side_px, second.side_px);
+}
+
 float mx_face_window_overlap(mx_face_window first, mx_face_window second) {
-    float shared = shared_length(first.centre.x - second.centre.x, first.side_px, second.side_px) *
-                   shared_length(first.centre.y - second.centre.y, first.side_px, second.side_px);
+    float shared = mx_face_window_shared_area(first, second);
     float both = first.side_px * first.side_px + second.side_px * second.side_px - shared;
     return both > 0 ? shared / both : 0;
 }

@@ -30,14 +30,16 @@ typedef struct {
 
 /* From the network's outputs for this window: x, y and depth of each point, and the presence. */
 void mx_mesh_decode(const float *values, float logit, mx_face_window window, mx_mesh *mesh);
-/* Below this presence the points mean nothing. */
-static inline bool mx_mesh_has_face(const mx_mesh *mesh) { return mesh->presence >= 0.5F; }
+/* If not, the points mean nothing. Portraits score over 0.999, and other things up to 0.4. */
+static inline bool mx_mesh_has_face(const mx_mesh *mesh) { return mesh->presence >= 0.9F; }
 mx_head_pose mx_mesh_pose(const mx_mesh *mesh);
 /* The window that the mesh network expects around these points. */
 mx_face_window mx_mesh_window(const mx_point points[MX_MESH_POINTS]);
 
 /* From a square crop of `side` pixels to the upright picture. */
 mx_affine mx_face_window_map(mx_face_window window, int side);
+/* In square pixels, ignoring tilt. */
+float mx_face_window_shared_area(mx_face_window first, mx_face_window second);
 /* Intersection over union, ignoring tilt. Windows on one face have more than about 0.5. */
 float mx_face_window_overlap(mx_face_window first, mx_face_window second);
 

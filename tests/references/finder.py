@@ -49,7 +49,7 @@ def probe_picture(build: Path, picture: np.ndarray) -> dict:
 
 
 def find_faces(build: Path, picture: np.ndarray) -> list[dict]:
-    return [face for face in probe_picture(build, picture)["faces"] if face["presence"] >= 0.5]
+    return [face for face in probe_picture(build, picture)["faces"] if face["presence"] >= 0.9]
 
 
 def face_crop(side: int) -> np.ndarray:

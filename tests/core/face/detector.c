@@ -55,11 +55,12 @@ TEST(an_anchor_is_placed_by_its_cell_and_the_view) {
     assert_near(faces.windows[0].roll_radians, MX_PI / 4, 1e-5);
 }
 
-TEST(candidates_on_one_face_blend_by_score_and_parts_of_it_vanish) {
+TEST(candidates_on_one_face_blend_by_score_and_other_sizes_vanish) {
     candidates[0] = (mx_candidate){{110, 100}, 100, {1, 0}, 0.6F};
     candidates[1] = (mx_candidate){{80, 80}, 20, {1, 0}, 0.7F};
     candidates[2] = (mx_candidate){{100, 100}, 100, {1, 0}, 0.9F};
-    mx_detections faces = mx_detector_merge(candidates, 3);
+    candidates[3] = (mx_candidate){{100, 160}, 200, {1, 0}, 0.8F};
+    mx_detections faces = mx_detector_merge(candidates, 4);
     assert_int_equal(faces.count, 1);
     assert_near(faces.windows[0].centre.x, 104, 1e-3);
     assert_near(faces.windows[0].side_px, 150, 1e-3);
@@ -79,7 +80,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(some_view_shows_each_face_whole_and_large_enough),
         cmocka_unit_test(an_anchor_is_placed_by_its_cell_and_the_view),
-        cmocka_unit_test(candidates_on_one_face_blend_by_score_and_parts_of_it_vanish),
+        cmocka_unit_test(candidates_on_one_face_blend_by_score_and_other_sizes_vanish),
         cmocka_unit_test(of_a_crowd_the_largest_are_kept_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
