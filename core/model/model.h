@@ -2,7 +2,18 @@
 #ifndef MX_MODEL_MODEL_H
 #define MX_MODEL_MODEL_H
 
-#include "pipeline/observation.h"
+#include "learn/calibration.h"
+#include "learn/trees.h"
+#include "model/preprocessing.h"
+#include "nn/idsscnn.h"
+
+enum {
+    MX_MODEL_FORMAT = 1,
+    MX_FACS_NUMBERS = 100, /* action units are numbered below this */
+    /* Bytes of text, with the terminator. */
+    MX_NAME_SIZE = 128,
+    MX_DESCRIPTION_SIZE = 1024,
+};
 
 /* What kind of movement a clip holds. */
 typedef enum {
@@ -12,6 +23,76 @@ typedef enum {
     MX_NATURE_COUNT,
 } mx_nature;
 
+/* What turns the features into class scores. */
+typedef enum { MX_HEAD_XGBOOST, MX_HEAD_SOFTMAX, MX_HEAD_COUNT } mx_head;
+
+const char *mx_head_name(mx_head head);
+
+typedef struct {
+    char text[MX_NAME_SIZE];
+} mx_name;
+
+/* What a model tells. The network's logits come in this order. */
+typedef struct {
+    int class_count;
+    mx_name classes[MX_MAX_CLASSES];
+    int unit_count;
+    int units[MX_MAX_ACTION_UNITS]; /* FACS numbers */
+    bool has_nature;
+} mx_outputs;
+
+static inline int mx_first_unit_logit(const mx_outputs *outputs) { return outputs->class_count; }
+static inline int mx_first_nature_logit(const mx_outputs *outputs) {
+    return outputs->class_count + outputs->unit_count;
+}
+static inline int mx_logit_count(const mx_outputs *outputs) {
+    return mx_first_nature_logit(outputs) + (outputs->has_nature ? MX_NATURE_COUNT : 0);
+}
+/* Both give -1 for one that the model lacks. */
+int mx_find_class(const mx_outputs *outputs, const char *name);
+int mx_find_unit(const mx_outputs *outputs, int number);
+
+typedef struct {
+    float temperatures[MX_HEAD_COUNT];
+    float nature_temperature;
+    mx_platt units[MX_MAX_ACTION_UNITS];
+} mx_calibration;
+
+mx_calibration mx_no_calibration(void);
+
+/* What a model was trained on. It plays no part in a result. */
+typedef struct {
+    char description[MX_DESCRIPTION_SIZE];
+    mx_name recipe, started_from, seed;
+    int epochs;
+    int clips, calibration_clips; /* the second are among the first */
+    int subject_count;
+    mx_name *subjects; /* "dataset/subject"; also those of the model that it started from */
+} mx_provenance;
+
+/* mx_allocate makes an empty one, and mx_model_close frees it with all that it points to. */
+struct mx_model {
+    mx_outputs outputs;
+    mx_preprocessing preprocessing;
+    mx_graph graph;
+    /* The features are this share of those from both streams, and the rest from flow alone. */
+    float appearance_weight;
+    bool averages_mirror; /* and they are the mean of a clip's and its mirror image's */
+    mx_head head;
+    mx_trees trees; /* for MX_HEAD_XGBOOST */
+    mx_calibration calibration;
+    mx_provenance provenance;
+    uint32_t checksum; /* of the file that it was read from */
+};
+
 mx_preprocessing mx_model_preprocessing(const mx_model *model);
+/* `stream` is MX_STREAM_SPATIAL or MX_STREAM_TEMPORAL. */
+bool mx_model_has_stream(const mx_model *model, int stream);
+bool mx_model_has_attention(const mx_model *model);
+/* Refuses a model whose parts do not fit each other. */
+bool mx_model_check(const mx_model *model, mx_error *error);
+
+/* The file, for the caller to mx_free. */
+bool mx_model_write(const mx_model *model, uint8_t **bytes, size_t *size, mx_error *error);
 
 #endif

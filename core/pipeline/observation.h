@@ -3,16 +3,7 @@
 #define MX_PIPELINE_OBSERVATION_H
 
 #include "microexpr.h"
-
-/* All that decides an observation, besides the frames. A model file stores it. */
-typedef struct {
-    float magnification;   /* EVM's factor */
-    float low_hz, high_hz; /* EVM's pass band */
-} mx_preprocessing;
-
-static inline mx_preprocessing mx_default_preprocessing(void) {
-    return (mx_preprocessing){.magnification = 20, .low_hz = 1, .high_hz = 5};
-}
+#include "model/preprocessing.h"
 
 typedef struct {
     /* From onset to apex, less the head's motion, in pixels of the crop: rightward, downward. */

@@ -26,4 +26,20 @@ void mx_recognizer_close(mx_recognizer *recognizer);
 void mx_recognize(mx_recognizer *recognizer, const mx_observation *observation,
                   mx_recognition *recognition);
 
+/* The steps of mx_recognize, for training, which fits the later ones on the earlier ones. */
+
+enum { MX_MAX_LOGITS = MX_MAX_CLASSES + MX_MAX_ACTION_UNITS + MX_NATURE_COUNT };
+
+typedef struct {
+    float features[MX_FEATURE_COUNT];
+    float logits[MX_MAX_LOGITS];
+    float attention[MX_ATTENTION_SIDE * MX_ATTENTION_SIDE];
+} mx_network_reading;
+
+void mx_recognizer_read(mx_recognizer *recognizer, const mx_observation *observation,
+                        mx_network_reading *reading);
+/* The classes' scores from the model's head, before calibration. */
+void mx_recognizer_score(mx_recognizer *recognizer, const mx_network_reading *reading,
+                         float *scores);
+
 #endif

@@ -1,0 +1,154 @@
+#include "model/model.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Calibration never goes near it. Below it, a score over the temperature could overflow. */
+static const float LOWEST_TEMPERATURE = 1e-4F;
+static const float HIGHEST_MAGNIFICATION = 1000;
+
+const char *mx_head_name(mx_head head) { return head == MX_HEAD_XGBOOST ? "xgboost" : "softmax"; }
+
+int mx_find_class(const mx_outputs *outputs, const char *name) {
+    for (int i = 0; i < outputs->class_count; i++)
+        if (strcmp(outputs->classes[i].text, name) == 0) return i;
+    return -1;
+}
+
+int mx_find_unit(const mx_outputs *outputs, int number) {
+    for (int i = 0; i < outputs->unit_count; i++)
+        if (outputs->units[i] == number) return i;
+    return -1;
+}
+
+mx_calibration mx_no_calibration(void) {
+    mx_calibration calibration = {.nature_temperature = 1};
+    for (int head = 0; head < MX_HEAD_COUNT; head++) calibration.temperatures[head] = 1;
+    for (int i = 0; i < MX_MAX_ACTION_UNITS; i++) calibration.units[i] = mx_platt_identity();
+    return calibration;
+}
+
+void mx_model_close(mx_model *model) {
+    if (!model) return;
+    mx_graph_free(&model->graph);
+    mx_trees_free(&model->trees);
+    mx_free(model->provenance.subjects);
+    mx_free(model);
+}
+
+int mx_model_class_count(const mx_model *model) { return model->outputs.class_count; }
+
+const char *mx_model_class_name(const mx_model *model, int index) {
+    bool exists = index >= 0 && index < model->outputs.class_count;
+    return exists ? model->outputs.classes[index].text : NULL;
+}
+
+int mx_model_action_unit_count(const mx_model *model) { return model->outputs.unit_count; }
+
+int mx_model_action_unit(const mx_model *model, int index) {
+    return index >= 0 && index < model->outputs.unit_count ? model->outputs.units[index] : -1;
+}
+
+mx_preprocessing mx_model_preprocessing(const mx_model *model) { return model->preprocessing; }
+
+/* The node of one of the graph's inputs, or -1. */
+static int input_node(const mx_graph *graph, int input) {
+    for (int node = 0; node < graph->node_count; node++)
+        if (graph->nodes[node].op == MX_OP_INPUT && input-- == 0) return node;
+    return -1;
+}
+
+bool mx_model_has_stream(const mx_model *model, int stream) {
+    const mx_graph *graph = &model->graph;
+    int input = input_node(graph, stream);
+    for (int node = 0; node < graph->node_count; node++)
+        for (int i = 0; i < mx_op_input_count(graph->nodes[node].op); i++)
+            if (graph->nodes[node].inputs[i] == input) return true;
+    return false;
+}
+
+bool mx_model_has_attention(const mx_model *model) {
+    mx_idsscnn_nodes nodes = mx_idsscnn_find_nodes(&model->graph);
+    return nodes.attention[MX_STREAM_SPATIAL] >= 0 || nodes.attention[MX_STREAM_TEMPORAL] >= 0;
+}
+
+static bool check_outputs(const mx_outputs *outputs, mx_error *error) {
+    if (outputs->class_count < 2)
+        return mx_fail(error, MX_ERROR_INPUT, "expected two classes or more, got %d",
+                       outputs->class_count);
+    for (int i = 0; i < outputs->class_count; i++) {
+        const char *name = outputs->classes[i].text;
+        if (!*name || mx_find_class(outputs, name) != i)
+            return mx_fail(error, MX_ERROR_INPUT, "class %d has an empty or a repeated name", i + 1);
+    }
+    for (int i = 0; i < outputs->unit_count; i++) {
+        int number = outputs->units[i];
+        if (number < 1 || number >= MX_FACS_NUMBERS || mx_find_unit(outputs, number) != i)
+            return mx_fail(error, MX_ERROR_INPUT, "action unit %d is impossible or repeated", number);
+    }
+    return true;
+}
+
+static bool check_settings(const mx_model *model, mx_error *error) {
+    mx_preprocessing evm = model->preprocessing;
+    if (!(evm.magnification >= 0 && evm.magnification <= HIGHEST_MAGNIFICATION && evm.low_hz > 0 &&
+          evm.high_hz > evm.low_hz))
+        return mx_fail(error, MX_ERROR_INPUT, "a magnification of %g over %g to %g Hz is impossible",
+                       evm.magnification, evm.low_hz, evm.high_hz);
+    if (!(model->appearance_weight >= 0 && model->appearance_weight <= 1))
+        return mx_fail(error, MX_ERROR_INPUT, "expected an appearance weight from 0 to 1, got %g",
+                       model->appearance_weight);
+    float coldest = model->calibration.nature_temperature;
+    for (int head = 0; head < MX_HEAD_COUNT; head++)
+        coldest = fminf(coldest, model->calibration.temperatures[head]);
+    if (!(coldest >= LOWEST_TEMPERATURE))
+        return mx_fail(error, MX_ERROR_INPUT, "expected temperatures of %g or more, got %g",
+                       LOWEST_TEMPERATURE, coldest);
+    return true;
+}
+
+static bool check_output_node(const mx_graph *graph, int node, const char *role, int size,
+                              mx_error *error) {
+    if (node >= 0 && graph->nodes[node].is_output &&
+        mx_shape_size(graph->nodes[node].shape) == size)
+        return true;
+    return mx_fail(error, MX_ERROR_INPUT, "expected the network to give %d %s", size, role);
+}
+
+static bool check_graph(const mx_model *model, mx_error *error) {
+    const mx_graph *graph = &model->graph;
+    if (graph->input_count != MX_STREAM_COUNT)
+        return mx_fail(error, MX_ERROR_INPUT, "expected a network with %d inputs, got %d",
+                       MX_STREAM_COUNT, graph->input_count);
+    mx_idsscnn_nodes nodes = mx_idsscnn_find_nodes(graph);
+    for (int stream = 0; stream < MX_STREAM_COUNT; stream++) {
+        mx_shape shape = graph->nodes[input_node(graph, stream)].shape;
+        if (shape.height != MX_CROP_SIDE || shape.width != MX_CROP_SIDE || shape.channels != 3)
+            return mx_fail(error, MX_ERROR_INPUT, "expected inputs of %d x %d x 3, got %d x %d x %d",
+                           MX_CROP_SIDE, MX_CROP_SIDE, shape.height, shape.width, shape.channels);
+        if (nodes.attention[stream] >= 0 &&
+            !check_output_node(graph, nodes.attention[stream], "attention weights",
+                               MX_ATTENTION_SIDE * MX_ATTENTION_SIDE, error))
+            return false;
+    }
+    return check_output_node(graph, nodes.features, "features", MX_FEATURE_COUNT, error) &&
+           check_output_node(graph, nodes.logits, "logits", mx_logit_count(&model->outputs), error);
+}
+
+static bool check_head(const mx_model *model, mx_error *error) {
+    if (model->head != MX_HEAD_XGBOOST) return true;
+    mx_trees_shape shape = model->trees.shape;
+    if (shape.feature_count != MX_FEATURE_COUNT || shape.class_count != model->outputs.class_count)
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "expected trees from %d features to %d classes, got %d and %d",
+                       MX_FEATURE_COUNT, model->outputs.class_count, shape.feature_count,
+                       shape.class_count);
+    return mx_trees_check(&model->trees, error);
+}
+
+bool mx_model_check(const mx_model *model, mx_error *error) {
+    return check_outputs(&model->outputs, error) && check_settings(model, error) &&
+           check_graph(model, error) && check_head(model, error);
+}

@@ -1,0 +1,146 @@
+#include "pipeline/recognizer.h"
+
+#include "base/memory.h"
+#include "nn/network.h"
+#include "pipeline/network_input.h"
+
+#include <string.h>
+
+/* A label is uncertain if an expression is less likely than the first, or if its class leads the
+ * next by less than the second. Higher values flag more wrong labels, and more right ones. */
+static const float LEAST_EXPRESSION = 0.5F, LEAST_LEAD = 0.2F;
+
+struct mx_recognizer {
+    const mx_model *model;
+    mx_simd simd;
+    mx_idsscnn_nodes nodes;
+    bool streams[MX_STREAM_COUNT];
+    mx_network *network;
+    mx_runner *runner;
+    float *tree_scratch;
+    float flow[MX_INPUT_FLOATS], appearance[MX_INPUT_FLOATS];
+    mx_input_scratch scratch;
+};
+
+bool mx_recognizer_open(const mx_model *model, mx_simd simd, mx_recognizer **recognizer,
+                        mx_error *error) {
+    mx_recognizer *opened = *recognizer = mx_allocate(1, sizeof *opened, error);
+    if (!opened) return false;
+    opened->model = model;
+    opened->simd = simd;
+    opened->nodes = mx_idsscnn_find_nodes(&model->graph);
+    for (int stream = 0; stream < MX_STREAM_COUNT; stream++)
+        opened->streams[stream] = mx_model_has_stream(model, stream);
+    opened->tree_scratch = mx_allocate(mx_trees_scratch_floats(&model->trees), sizeof(float), error);
+    if (opened->tree_scratch && mx_network_open(&model->graph, simd, &opened->network, error) &&
+        mx_runner_open(opened->network, &opened->runner, error))
+        return true;
+    mx_recognizer_close(opened);
+    *recognizer = NULL;
+    return false;
+}
+
+void mx_recognizer_close(mx_recognizer *recognizer) {
+    if (!recognizer) return;
+    mx_runner_close(recognizer->runner);
+    mx_network_close(recognizer->network);
+    mx_free(recognizer->tree_scratch);
+    mx_free(recognizer);
+}
+
+/* One run of the network, and its share of the reading. */
+typedef struct {
+    bool with_appearance, mirrored;
+    float share;
+} pass;
+
+static void add_attention(const mx_recognizer *recognizer, pass run, float *attention) {
+    int stream = recognizer->streams[MX_STREAM_TEMPORAL] ? MX_STREAM_TEMPORAL : MX_STREAM_SPATIAL;
+    int node = recognizer->nodes.attention[stream];
+    const float *weights = node >= 0 ? mx_runner_output(recognizer->runner, node) : NULL;
+    for (int y = 0; y < MX_ATTENTION_SIDE; y++) {
+        for (int x = 0; x < MX_ATTENTION_SIDE; x++) {
+            int from = y * MX_ATTENTION_SIDE + (run.mirrored ? MX_ATTENTION_SIDE - 1 - x : x);
+            attention[y * MX_ATTENTION_SIDE + x] += run.share * (weights ? weights[from] : 1);
+        }
+    }
+}
+
+static void add_pass(mx_recognizer *recognizer, pass run, mx_network_reading *reading) {
+    if (run.share == 0) return;
+    const float *inputs[MX_STREAM_COUNT] = {
+        [MX_STREAM_SPATIAL] = run.with_appearance ? recognizer->appearance : NULL,
+        [MX_STREAM_TEMPORAL] = recognizer->flow,
+    };
+    mx_runner_run(recognizer->runner, inputs);
+    const float *features = mx_runner_output(recognizer->runner, recognizer->nodes.features);
+    const float *logits = mx_runner_output(recognizer->runner, recognizer->nodes.logits);
+    for (int i = 0; i < MX_FEATURE_COUNT; i++) reading->features[i] += run.share * features[i];
+    for (int i = 0; i < mx_logit_count(&recognizer->model->outputs); i++)
+        reading->logits[i] += run.share * logits[i];
+    add_attention(recognizer, run, reading->attention);
+}
+
+static float appearance_weight(const mx_recognizer *recognizer, const mx_observation *observation) {
+    if (!observation->has_appearance || !recognizer->streams[MX_STREAM_SPATIAL]) return 0;
+    return recognizer->streams[MX_STREAM_TEMPORAL] ? recognizer->model->appearance_weight : 1;
+}
+
+void mx_recognizer_read(mx_recognizer *recognizer, const mx_observation *observation,
+                        mx_network_reading *reading) {
+    const float weight = appearance_weight(recognizer, observation);
+    const int sides = recognizer->model->averages_mirror ? 2 : 1;
+    memset(reading, 0, sizeof *reading);
+    mx_flow_input(observation, &recognizer->scratch, recognizer->flow);
+    if (weight > 0) mx_appearance_input(observation, recognizer->appearance);
+    for (int side = 0; side < sides; side++) {
+        bool mirrored = side == 1;
+        if (mirrored) mx_mirror_flow_input(recognizer->flow);
+        if (mirrored && weight > 0) mx_mirror_appearance_input(recognizer->appearance);
+        add_pass(recognizer, (pass){true, mirrored, weight / (float)sides}, reading);
+        add_pass(recognizer, (pass){false, mirrored, (1 - weight) / (float)sides}, reading);
+    }
+}
+
+void mx_recognizer_score(mx_recognizer *recognizer, const mx_network_reading *reading,
+                         float *scores) {
+    const mx_model *model = recognizer->model;
+    if (model->head == MX_HEAD_XGBOOST)
+        mx_trees_margins(&model->trees, recognizer->simd, reading->features, 1,
+                         recognizer->tree_scratch, scores);
+    else
+        memcpy(scores, reading->logits, (size_t)model->outputs.class_count * sizeof *scores);
+}
+
+static bool is_uncertain(const mx_recognition *recognition, int class_count) {
+    float runner_up = 0;
+    for (int i = 0; i < class_count; i++)
+        if (i != recognition->label && recognition->probabilities[i] > runner_up)
+            runner_up = recognition->probabilities[i];
+    return !(recognition->nature[MX_NATURE_EXPRESSION] >= LEAST_EXPRESSION &&
+             recognition->probabilities[recognition->label] - runner_up >= LEAST_LEAD);
+}
+
+void mx_recognize(mx_recognizer *recognizer, const mx_observation *observation,
+                  mx_recognition *recognition) {
+    const mx_model *model = recognizer->model;
+    const mx_outputs *outputs = &model->outputs;
+    const mx_calibration *calibration = &model->calibration;
+    mx_network_reading reading;
+    mx_recognizer_read(recognizer, observation, &reading);
+
+    *recognition = (mx_recognition){.nature = {[MX_NATURE_EXPRESSION] = 1}};
+    memcpy(recognition->features, reading.features, sizeof reading.features);
+    memcpy(recognition->attention, reading.attention, sizeof reading.attention);
+    mx_recognizer_score(recognizer, &reading, recognition->probabilities);
+    mx_softmax(recognition->probabilities, outputs->class_count,
+               calibration->temperatures[model->head], recognition->probabilities);
+    for (int i = 0; i < outputs->unit_count; i++)
+        recognition->action_units[i] =
+            mx_platt_apply(calibration->units[i], reading.logits[mx_first_unit_logit(outputs) + i]);
+    if (outputs->has_nature)
+        mx_softmax(reading.logits + mx_first_nature_logit(outputs), MX_NATURE_COUNT,
+                   calibration->nature_temperature, recognition->nature);
+    recognition->label = mx_argmax(recognition->probabilities, outputs->class_count);
+    recognition->uncertain = is_uncertain(recognition, outputs->class_count);
+}
