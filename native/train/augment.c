@@ -1,0 +1,153 @@
+#include "train/augment.h"
+
+#include "base/memory.h"
+#include "base/scalar.h"
+#include "image/image_kernels.h"
+#include "pipeline/flow_only.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    float low, high;
+} range;
+
+/* How a view may differ from the crop. Wider ranges forgive more, and take longer to learn. */
+typedef struct {
+    range zoom, extra_zoom_x;
+    range shift_x, shift_y; /* of the view's centre, in shares of the crop's side */
+    float turn_degrees;
+    float noise; /* multiplies the settings' */
+} framing;
+
+/* Landmark schemes and finders disagree by about this much. */
+static const framing OWN_FRAMING = {{0.92F, 1.1F}, {0.95F, 1.06F}, {-0.04F, 0.04F},
+                                    {-0.04F, 0.04F}, 5, 1};
+/* Shared flow is cut tighter than our crop, squeezed to a square, and keeps its head motion. */
+static const framing SHARED_FRAMING = {{0.92F, 1.2F}, {1, 1.4F}, {-0.05F, 0.05F},
+                                       {-0.02F, 0.13F}, 6, 2};
+
+/* Noise is drawn on grids and interpolated. The coarsest is a head's turn, tilt or lean. Sizes are
+ * the greatest deviations, in multiples of the clip's own mean deviation. */
+static const struct {
+    int side;
+    float size;
+} NOISE_GRIDS[] = {{2, 1.2F}, {4, 0.6F}, {8, 0.45F}, {16, 0.35F}};
+enum { NOISE_SIDE = 32 };
+
+static float draw(mx_random *random, range limits) {
+    return mx_random_uniform(random, limits.low, limits.high);
+}
+
+static mx_plane crop_plane(float *data) { return mx_plane_over(data, MX_CROP_SIDE, MX_CROP_SIDE); }
+
+static void warp(mx_plane from, mx_affine out_to_from, mx_plane out) {
+    MX_PICK_KERNELS(mx_image_kernels, mx_best_simd())->warp(&from, out_to_from, &out);
+}
+
+/* From the view to the crop. */
+static mx_affine draw_map(const framing *limits, mx_random *random) {
+    const float middle = MX_CROP_SIDE / 2.0F;
+    float zoom_y = draw(random, limits->zoom);
+    float zoom_x = zoom_y * draw(random, limits->extra_zoom_x);
+    if (mx_random_chance(random, 0.5F)) zoom_x = -zoom_x;
+    float angle = mx_random_uniform(random, -1, 1) * limits->turn_degrees * (float)(MX_PI / 180);
+    mx_affine zoom = {.xx = 1 / zoom_x, .x0 = -middle / zoom_x, .yy = 1 / zoom_y, .y0 = -middle / zoom_y};
+    mx_affine turn = {.xx = cosf(angle), .xy = -sinf(angle), .yx = sinf(angle), .yy = cosf(angle)};
+    turn.x0 = middle + MX_CROP_SIDE * draw(random, limits->shift_x);
+    turn.y0 = middle + MX_CROP_SIDE * draw(random, limits->shift_y);
+    return mx_affine_then(zoom, turn);
+}
+
+static void view_flow(mx_augmenter *augmenter, const mx_packed *clip, mx_affine view_to_crop) {
+    float *restrict u = augmenter->view.flow[0], *restrict v = augmenter->view.flow[1];
+    for (int channel = 0; channel < 2; channel++) {
+        mx_unpack_flow(clip, channel, augmenter->planes[0]);
+        warp(crop_plane(augmenter->planes[0]), view_to_crop,
+             crop_plane(augmenter->view.flow[channel]));
+    }
+    const mx_affine crop_to_view = mx_affine_inverse(view_to_crop);
+    for (int i = 0; i < MX_CROP_PIXELS; i++) {
+        float right = u[i], down = v[i];
+        u[i] = crop_to_view.xx * right + crop_to_view.xy * down;
+        v[i] = crop_to_view.yx * right + crop_to_view.yy * down;
+    }
+}
+
+static void view_appearance(mx_augmenter *augmenter, const mx_packed *clip, mx_affine view_to_crop,
+                            bool grey) {
+    static const float luma[3] = {0.299F, 0.587F, 0.114F}; /* BT.601 */
+    float *restrict whole = augmenter->planes[0], *restrict seen = augmenter->planes[1];
+    for (int colour = 0; colour < 3; colour++) {
+        uint8_t *restrict out = augmenter->view.appearance[colour];
+        if (grey && colour > 0) {
+            memcpy(out, augmenter->view.appearance[0], MX_CROP_PIXELS);
+            continue;
+        }
+        memset(whole, 0, sizeof augmenter->planes[0]);
+        for (int from = 0; from < 3; from++) {
+            float share = grey ? luma[from] : (float)(from == colour);
+            for (int i = 0; share > 0 && i < MX_CROP_PIXELS; i++)
+                whole[i] += share * (float)clip->appearance[from][i];
+        }
+        warp(crop_plane(whole), view_to_crop, crop_plane(seen));
+        for (int i = 0; i < MX_CROP_PIXELS; i++) out[i] = (uint8_t)(seen[i] + 0.5F);
+    }
+}
+
+/* Of both channels, from their means. A sample of the pixels is enough. */
+static float mean_deviation(const mx_observation *view) {
+    enum { STEP = 5, SAMPLES = (MX_CROP_PIXELS + STEP - 1) / STEP };
+    float deviation = 0;
+    for (int channel = 0; channel < 2; channel++) {
+        float sum = 0;
+        for (int i = 0; i < MX_CROP_PIXELS; i += STEP) sum += view->flow[channel][i];
+        for (int i = 0; i < MX_CROP_PIXELS; i += STEP)
+            deviation += fabsf(view->flow[channel][i] - sum / SAMPLES);
+    }
+    return deviation / (2 * SAMPLES);
+}
+
+/* Stretches a square grid over a square plane, corner to corner, and adds it. */
+static void add_stretched(mx_plane grid, mx_plane sum, float *scratch) {
+    float scale = (float)(grid.width - 1) / (float)sum.width;
+    warp(grid, (mx_affine){.xx = scale, .x0 = 0.5F, .yy = scale, .y0 = 0.5F},
+         mx_plane_over(scratch, sum.width, sum.height));
+    for (int i = 0; i < sum.width * sum.height; i++) sum.data[i] += scratch[i];
+}
+
+static void add_noise(mx_augmenter *augmenter, float strength, mx_random *random) {
+    const float unit = strength * mean_deviation(&augmenter->view);
+    float sums[2][NOISE_SIDE * NOISE_SIDE] = {0}, *grid = augmenter->planes[0];
+    for (int level = 0; level < MX_COUNT(NOISE_GRIDS); level++) {
+        /* Squared, so that most views have little of it and a few have much. */
+        float amount = mx_random_uniform(random, 0, 1);
+        float deviation = amount * amount * NOISE_GRIDS[level].size * unit;
+        int side = NOISE_GRIDS[level].side;
+        for (int channel = 0; channel < 2; channel++) {
+            for (int i = 0; i < side * side; i++) grid[i] = deviation * mx_random_normal(random);
+            add_stretched(mx_plane_over(grid, side, side),
+                          mx_plane_over(sums[channel], NOISE_SIDE, NOISE_SIDE), augmenter->planes[1]);
+        }
+    }
+    for (int channel = 0; channel < 2; channel++)
+        add_stretched(mx_plane_over(sums[channel], NOISE_SIDE, NOISE_SIDE),
+                      crop_plane(augmenter->view.flow[channel]), augmenter->planes[1]);
+}
+
+const mx_observation *mx_augment(mx_augmenter *augmenter, const mx_augmentation *settings,
+                                 const mx_packed *clip, mx_random *random) {
+    mx_observation *view = &augmenter->view;
+    bool coarse = clip->has_appearance && mx_random_chance(random, settings->coarse);
+    const framing *limits = coarse ? &SHARED_FRAMING : &OWN_FRAMING;
+    mx_affine view_to_crop = settings->reframe ? draw_map(limits, random) : mx_affine_scaling(1, 1);
+
+    view_flow(augmenter, clip, view_to_crop);
+    if (settings->noise > 0) add_noise(augmenter, settings->noise * limits->noise, random);
+    if (coarse) mx_coarsen(view, mx_best_simd());
+    view->has_appearance =
+        clip->has_appearance && !coarse && !mx_random_chance(random, settings->drop_appearance);
+    if (view->has_appearance)
+        view_appearance(augmenter, clip, view_to_crop, mx_random_chance(random, settings->grey));
+    return view;
+}

@@ -1,0 +1,16 @@
+/* Observations on disk, one file each, named by a hash of all that decides them: the bytes of the
+ * clip and its landmarks, the row's frame numbers and rate, the preprocessing and the version. */
+#ifndef MX_TRAIN_CACHE_H
+#define MX_TRAIN_CACHE_H
+
+#include "io/manifest.h"
+#include "system/file.h"
+#include "train/packed.h"
+
+bool mx_cache_path(const char *folder, const mx_manifest_row *row, mx_preprocessing preprocessing,
+                   char path[MX_MAX_PATH], mx_error *error);
+/* False if the entry is missing or damaged. */
+bool mx_cache_read(const char *path, mx_packed *packed);
+bool mx_cache_write(const char *path, const mx_packed *packed, mx_error *error);
+
+#endif

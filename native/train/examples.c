@@ -1,0 +1,108 @@
+#include "train/examples.h"
+
+#include "base/memory.h"
+#include "train/cache.h"
+#include "train/labels.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A unit that is present, or absent, in fewer clips cannot be learned. */
+enum { FEWEST_UNIT_CLIPS = 5 };
+
+_Static_assert((int)MX_FACS_NUMBERS == (int)MX_ACTION_UNIT_NUMBERS,
+               "a model's unit indexes a row's states");
+
+bool mx_examples_list(const mx_manifest *manifest, mx_examples *examples, mx_error *error) {
+    *examples = (mx_examples){mx_allocate((size_t)manifest->count, sizeof(mx_example), error), 0};
+    if (!examples->items) return false;
+    for (; examples->count < manifest->count; examples->count++) {
+        const mx_manifest_row *row = &manifest->rows[examples->count];
+        examples->items[examples->count] = (mx_example){
+            .subject = mx_subject_name(row), .label = row->label, .units = &row->action_units};
+    }
+    return true;
+}
+
+void mx_examples_free(mx_examples *examples) {
+    for (int i = 0; i < examples->count; i++) mx_free(examples->items[i].observation);
+    mx_free(examples->items);
+    *examples = (mx_examples){0};
+}
+
+typedef struct {
+    const mx_clip_source *source;
+    const char *cache;
+    mx_examples examples;
+} observing;
+
+static bool observe_example(void *context, int index, int worker, mx_observer *observer,
+                            mx_error *error) {
+    (void)worker;
+    const observing *job = context;
+    const mx_manifest_row *row = &job->source->manifest->rows[index];
+    mx_packed *packed = mx_allocate(1, sizeof *packed, error);
+    if (!packed) return false;
+    job->examples.items[index].observation = packed;
+
+    char entry[MX_MAX_PATH];
+    bool cached = job->cache && !mx_row_is_flow(row);
+    if (cached && !mx_cache_path(job->cache, row, job->source->preprocessing, entry, error))
+        return false;
+    if (cached && mx_cache_read(entry, packed)) return true;
+    const mx_observation *observation = mx_observe_row(observer, row, error);
+    if (!observation) return false;
+    mx_pack(observation, packed);
+    return !cached || mx_cache_write(entry, packed, error);
+}
+
+bool mx_examples_observe(const mx_clip_source *source, const char *cache, mx_examples examples,
+                         mx_error *error) {
+    if (cache && !mx_folder_create(cache, error)) return false;
+    observing job = {source, cache, examples};
+    return mx_for_each_row(source, "Reading clips", observe_example, &job, error);
+}
+
+static bool add_class(mx_outputs *outputs, const char *label, mx_error *error) {
+    if (strlen(label) >= MX_NAME_SIZE)
+        return mx_fail(error, MX_ERROR_LIMIT, "a label may have up to %d bytes, but %.40s.. has %zu",
+                       MX_NAME_SIZE - 1, label, strlen(label));
+    if (outputs->class_count == MX_MAX_CLASSES)
+        return mx_fail(error, MX_ERROR_LIMIT,
+                       "a model may have up to %d classes, but the label column holds more",
+                       MX_MAX_CLASSES);
+    snprintf(outputs->classes[outputs->class_count++].text, MX_NAME_SIZE, "%s", label);
+    return true;
+}
+
+static void add_units(mx_examples examples, mx_outputs *outputs) {
+    for (int number = 1; number < MX_FACS_NUMBERS; number++) {
+        int present = 0, absent = 0;
+        for (int i = 0; i < examples.count; i++) {
+            present += examples.items[i].units->states[number] == MX_UNIT_PRESENT;
+            absent += examples.items[i].units->states[number] == MX_UNIT_ABSENT;
+        }
+        if (present >= FEWEST_UNIT_CLIPS && absent >= FEWEST_UNIT_CLIPS &&
+            outputs->unit_count < MX_MAX_ACTION_UNITS)
+            outputs->units[outputs->unit_count++] = number;
+    }
+}
+
+bool mx_examples_outputs(mx_examples examples, mx_outputs *outputs, mx_error *error) {
+    memset(outputs, 0, sizeof *outputs);
+    for (int i = 0; i < examples.count; i++) {
+        const char *label = examples.items[i].label;
+        if (mx_label_nature(label) != MX_NATURE_EXPRESSION)
+            outputs->has_nature = true;
+        else if (mx_find_class(outputs, label) < 0 && !add_class(outputs, label, error))
+            return false;
+    }
+    if (outputs->class_count < 2)
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "training needs two classes or more, but the labels name %d (none and "
+                       "unclassed are reserved, and are no classes)",
+                       outputs->class_count);
+    qsort(outputs->classes, (size_t)outputs->class_count, sizeof(mx_name), mx_compare_names);
+    add_units(examples, outputs);
+    return true;
+}

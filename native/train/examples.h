@@ -1,0 +1,34 @@
+/* Labelled clips, observed and held in memory. */
+#ifndef MX_TRAIN_EXAMPLES_H
+#define MX_TRAIN_EXAMPLES_H
+
+#include "model/model.h"
+#include "train/observer.h"
+#include "train/packed.h"
+
+/* It points at nothing of other clips, so a list of copies is a subset that cannot leak. */
+typedef struct {
+    mx_name subject;
+    const char *label;
+    const mx_action_units *units;
+    mx_packed *observation;
+} mx_example;
+
+typedef struct {
+    mx_example *items;
+    int count;
+} mx_examples;
+
+/* One for each row, in order, not yet observed. The manifest must outlive them. */
+bool mx_examples_list(const mx_manifest *manifest, mx_examples *examples, mx_error *error);
+/* Observes those of mx_examples_list. `cache` is a folder, or NULL. */
+bool mx_examples_observe(const mx_clip_source *source, const char *cache, mx_examples examples,
+                         mx_error *error);
+/* Frees a list from mx_examples_list with its observations. */
+void mx_examples_free(mx_examples *examples);
+
+/* The classes in alphabetical order, and the action units that enough of the examples show.
+ * Refuses labels that no model could have. */
+bool mx_examples_outputs(mx_examples examples, mx_outputs *outputs, mx_error *error);
+
+#endif

@@ -1,0 +1,44 @@
+#include "train/labels.h"
+
+#include "system/file.h"
+
+#include <string.h>
+
+const char *mx_nature_name(mx_nature nature) {
+    static const char *const names[MX_NATURE_COUNT] = {"expression", "unclassed", "none"};
+    return names[nature];
+}
+
+mx_nature mx_label_nature(const char *label) {
+    for (mx_nature nature = MX_NATURE_UNCLASSED; nature < MX_NATURE_COUNT; nature++)
+        if (strcmp(label, mx_nature_name(nature)) == 0) return nature;
+    return MX_NATURE_EXPRESSION;
+}
+
+mx_name mx_subject_name(const mx_manifest_row *row) {
+    mx_name name = {0};
+    snprintf(name.text, sizeof name.text, "%.40s%s%.86s", row->dataset, *row->dataset ? "/" : "",
+             row->subject);
+    return name;
+}
+
+int mx_compare_names(const void *first, const void *second) {
+    return strcmp(((const mx_name *)first)->text, ((const mx_name *)second)->text);
+}
+
+bool mx_row_is_flow(const mx_manifest_row *row) { return mx_path_has_extension(row->path, ".flo"); }
+
+bool mx_require_frames(const mx_manifest *manifest, const char *manifest_path, mx_error *error) {
+    for (int i = 0; i < manifest->count; i++)
+        if (mx_row_is_flow(&manifest->rows[i]))
+            return mx_fail(error, MX_ERROR_INPUT,
+                           "%s, row %d: a network of the appearance stream alone needs frames, but "
+                           "this is a flow file",
+                           manifest_path, manifest->rows[i].row);
+    return true;
+}
+
+const char *mx_streams_name(bool appearance, bool flow) {
+    if (appearance && flow) return "both";
+    return flow ? "flow" : "appearance";
+}

@@ -1,0 +1,24 @@
+/* What a manifest's row says of its clip, in a model's terms. */
+#ifndef MX_TRAIN_LABELS_H
+#define MX_TRAIN_LABELS_H
+
+#include "io/manifest.h"
+#include "model/model.h"
+
+/* The labels "none" and "unclassed" are reserved, and are no classes. */
+mx_nature mx_label_nature(const char *label);
+/* "expression", "unclassed" or "none". */
+const char *mx_nature_name(mx_nature nature);
+
+/* "dataset/subject", or the subject alone: subject numbers repeat across data sets. */
+mx_name mx_subject_name(const mx_manifest_row *row);
+/* For qsort and bsearch. */
+int mx_compare_names(const void *first, const void *second);
+bool mx_row_is_flow(const mx_manifest_row *row);
+/* Refuses flow files, for a network that sees only appearance. */
+bool mx_require_frames(const mx_manifest *manifest, const char *manifest_path, mx_error *error);
+
+/* "flow", "appearance" or "both". */
+const char *mx_streams_name(bool appearance, bool flow);
+
+#endif

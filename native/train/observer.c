@@ -1,0 +1,142 @@
+#include "train/observer.h"
+
+#include "base/memory.h"
+#include "cli/progress.h"
+#include "cli/terminal.h"
+#include "io/flo.h"
+#include "io/reader.h"
+#include "pipeline/clip.h"
+#include "pipeline/flow_only.h"
+#include "train/labels.h"
+
+/* Enough to show a pattern, without reading a whole data set that is wrong throughout. */
+enum { MOST_PROBLEMS = 20 };
+
+struct mx_observer {
+    mx_clip_settings settings;
+    mx_clip *clips[2][2]; /* opened when first needed: [has landmarks][ends at its apex] */
+    mx_observation observation;
+};
+
+static bool observe_flow_file(mx_observer *observer, const char *path, mx_error *error) {
+    mx_plane flow[2];
+    if (!mx_flo_read(path, flow, error)) return false;
+    mx_observe_flow(flow, observer->settings.simd, &observer->observation);
+    mx_plane_free(&flow[0]);
+    mx_plane_free(&flow[1]);
+    return true;
+}
+
+static mx_clip *fresh_clip(mx_observer *observer, bool has_landmarks, bool ends_at_apex,
+                           mx_error *error) {
+    mx_clip **clip = &observer->clips[has_landmarks][ends_at_apex];
+    if (*clip) {
+        mx_clip_reset(*clip);
+        return *clip;
+    }
+    mx_clip_settings settings = observer->settings;
+    if (has_landmarks) settings.finder = NULL;
+    settings.ends_at_apex = ends_at_apex;
+    return mx_clip_open(&settings, clip, error) ? *clip : NULL;
+}
+
+static bool follow(mx_reader *reader, mx_clip *clip, const char *path, mx_observation *observation,
+                   mx_error *error) {
+    for (;;) {
+        const mx_frame *frame;
+        if (!mx_reader_next(reader, &frame, error)) return false;
+        if (!frame) break;
+        if (!mx_clip_push(clip, frame, error)) return mx_fail_in(error, "%s", path);
+    }
+    mx_clip_timing timing;
+    return mx_clip_finish(clip, &timing, observation, error) || mx_fail_in(error, "%s", path);
+}
+
+static bool observe_frames(mx_observer *observer, const mx_manifest_row *row, mx_error *error) {
+    /* An apex on the onset frame shows no movement, so it is found as a missing one is. */
+    bool knows_apex = row->apex != MX_NO_FRAME && row->apex != row->onset;
+    int64_t last = knows_apex ? row->apex : row->offset;
+    mx_reader_settings settings = {
+        .fps = row->fps,
+        .landmarks = row->landmarks,
+        .has_first = row->onset != MX_NO_FRAME,
+        .first = row->onset,
+        .has_last = last != MX_NO_FRAME,
+        .last = last,
+    };
+    mx_clip *clip = fresh_clip(observer, row->landmarks != NULL, knows_apex, error);
+    mx_reader *reader;
+    if (!clip || !mx_reader_open(row->path, &settings, &reader, error)) return false;
+    bool ok = follow(reader, clip, row->path, &observer->observation, error);
+    mx_reader_close(reader);
+    return ok;
+}
+
+mx_observation *mx_observe_row(mx_observer *observer, const mx_manifest_row *row, mx_error *error) {
+    bool ok = mx_row_is_flow(row) ? observe_flow_file(observer, row->path, error)
+                                  : observe_frames(observer, row, error);
+    return ok ? &observer->observation : NULL;
+}
+
+typedef struct {
+    const mx_clip_source *source;
+    mx_row_task *task;
+    void *context;
+    mx_observer *observers; /* for each worker */
+    mx_progress progress;
+    atomic_int problems;
+} row_job;
+
+static void run_row(void *context, int index, int worker) {
+    row_job *job = context;
+    if (job->problems >= MOST_PROBLEMS) return;
+    mx_error problem;
+    if (!job->task(job->context, index, worker, &job->observers[worker], &problem)) {
+        mx_prefix_error(&problem, "%s, row %d", job->source->manifest_path,
+                        job->source->manifest->rows[index].row);
+        mx_print_error(&problem);
+        job->problems++;
+    }
+    mx_progress_add(&job->progress, 1);
+}
+
+static bool needs_finder(const mx_manifest *manifest) {
+    for (int i = 0; i < manifest->count; i++)
+        if (!manifest->rows[i].landmarks && !mx_row_is_flow(&manifest->rows[i])) return true;
+    return false;
+}
+
+static bool run_rows(row_job *job, const char *title, const mx_finder *finder, mx_error *error) {
+    const mx_clip_source *source = job->source;
+    int workers = mx_parallel_workers(source->parallel);
+    job->observers = mx_allocate((size_t)workers, sizeof(mx_observer), error);
+    if (!job->observers) return false;
+    mx_clip_settings settings = mx_default_clip_settings();
+    settings.finder = finder;
+    settings.preprocessing = source->preprocessing;
+    for (int worker = 0; worker < workers; worker++) job->observers[worker].settings = settings;
+
+    mx_progress_start(&job->progress, title, source->manifest->count);
+    mx_parallel_for(source->parallel, run_row, job, source->manifest->count);
+    mx_progress_finish(&job->progress);
+
+    for (int worker = 0; worker < workers; worker++)
+        for (int kind = 0; kind < 4; kind++)
+            mx_clip_close(job->observers[worker].clips[kind / 2][kind % 2]);
+    mx_free(job->observers);
+    int problems = job->problems;
+    if (problems == 0) return true;
+    return mx_fail(error, MX_ERROR_INPUT, "%s: %s%d of %d clips could not be used; mend or remove %s",
+                   source->manifest_path, problems >= MOST_PROBLEMS ? "at least " : "", problems,
+                   source->manifest->count, problems == 1 ? "its row" : "their rows");
+}
+
+bool mx_for_each_row(const mx_clip_source *source, const char *title, mx_row_task *task,
+                     void *context, mx_error *error) {
+    mx_finder *finder = NULL;
+    if (needs_finder(source->manifest) && !mx_finder_open_default(&finder, error)) return false;
+    row_job job = {.source = source, .task = task, .context = context};
+    bool ok = run_rows(&job, title, finder, error);
+    mx_finder_close(finder);
+    return ok;
+}

@@ -1,0 +1,30 @@
+/* Observes the clips of a manifest on all cores, by the code that `analyze --single` uses. */
+#ifndef MX_TRAIN_OBSERVER_H
+#define MX_TRAIN_OBSERVER_H
+
+#include "base/parallel.h"
+#include "io/manifest.h"
+#include "pipeline/observation.h"
+
+/* One thread's means to observe. */
+typedef struct mx_observer mx_observer;
+
+/* The observation is the observer's, and may be changed. NULL on failure. */
+mx_observation *mx_observe_row(mx_observer *observer, const mx_manifest_row *row, mx_error *error);
+
+typedef struct {
+    const mx_manifest *manifest;
+    const char *manifest_path; /* for messages */
+    mx_preprocessing preprocessing;
+    const mx_parallel *parallel;
+} mx_clip_source;
+
+typedef bool mx_row_task(void *context, int index, int worker, mx_observer *observer,
+                         mx_error *error);
+
+/* Runs `task` for each row and shows progress under `title`. If rows fail, it prints the problems
+ * of the first few, and fails. */
+bool mx_for_each_row(const mx_clip_source *source, const char *title, mx_row_task *task,
+                     void *context, mx_error *error);
+
+#endif

@@ -1,0 +1,35 @@
+#include "train/packed.h"
+
+#include <math.h>
+#include <string.h>
+
+static const float TOP_LEVEL = 127;
+
+static void pack_flow(const float *values, int channel, mx_packed *packed) {
+    double sum = 0;
+    for (int i = 0; i < MX_CROP_PIXELS; i++) sum += values[i];
+    float centre = (float)(sum / MX_CROP_PIXELS), reach = 0;
+    for (int i = 0; i < MX_CROP_PIXELS; i++) reach = fmaxf(reach, fabsf(values[i] - centre));
+    packed->centres[channel] = centre;
+    packed->reaches[channel] = reach;
+    for (int i = 0; i < MX_CROP_PIXELS; i++) {
+        float share = reach > 0 ? (values[i] - centre) / reach : 0;
+        packed->flow[channel][i] = (int8_t)copysignf(TOP_LEVEL * sqrtf(fabsf(share)) + 0.5F, share);
+    }
+}
+
+void mx_pack(const mx_observation *observation, mx_packed *packed) {
+    for (int channel = 0; channel < 2; channel++)
+        pack_flow(observation->flow[channel], channel, packed);
+    packed->has_appearance = observation->has_appearance;
+    memcpy(packed->appearance, observation->appearance, sizeof packed->appearance);
+}
+
+void mx_unpack_flow(const mx_packed *packed, int channel, float *restrict values) {
+    const float centre = packed->centres[channel];
+    const float step = packed->reaches[channel] / (TOP_LEVEL * TOP_LEVEL);
+    for (int i = 0; i < MX_CROP_PIXELS; i++) {
+        float level = packed->flow[channel][i];
+        values[i] = centre + level * fabsf(level) * step;
+    }
+}

@@ -1,0 +1,75 @@
+#include "train/recipe.h"
+
+#include "base/scalar.h"
+
+/* Small sets get more epochs than large ones, as they need about as many steps. */
+enum { USUAL_VIEWS = 120000, FEWEST_EPOCHS = 6, MOST_EPOCHS = 60 };
+/* Higher forgets the starting model sooner. */
+static const float FINE_TUNING_RATE = 3e-4F;
+
+mx_recipe mx_default_recipe(void) {
+    return (mx_recipe){
+        .name = "default",
+        .streams = {true, true},
+        .attention = true,
+        .drop_percent = 15,
+        .epochs = MX_EPOCHS_BY_SIZE,
+        .batch_size = 32,
+        .update = {.optimiser = MX_OPTIMISER_ADAMW,
+                   .rate = 1e-3F,
+                   .momentum = 0.9F,
+                   .square_momentum = 0.99F,
+                   .weight_decay = 0.05F,
+                   .max_norm = 5},
+        .schedule = MX_SCHEDULE_COSINE,
+        .averages_weights = true,
+        .balances_classes = true,
+        .label_smoothing = 0.05F,
+        .augmentation =
+            {.reframe = true, .noise = 1, .coarse = 0.4F, .drop_appearance = 0.5F, .grey = 0.3F},
+        .appearance_weight = 1,
+        .averages_mirror = true,
+        .head = MX_HEAD_XGBOOST,
+        .boost = {.depth = 3, .rounds = 100, .rate = 0.08F},
+        .tree_views = 8,
+    };
+}
+
+/* The paper gives neither a batch size nor a limit to the epochs. */
+mx_recipe mx_paper_recipe(void) {
+    return (mx_recipe){
+        .name = "paper",
+        .streams = {true, true},
+        .attention = true,
+        .epochs = 100,
+        .batch_size = 32,
+        .update = {.optimiser = MX_OPTIMISER_SGD,
+                   .rate = 1e-4F,
+                   .momentum = 0.9F,
+                   .weight_decay = 5e-4F},
+        .schedule = MX_SCHEDULE_PLATEAU,
+        .appearance_weight = 1,
+        .head = MX_HEAD_XGBOOST,
+        .boost = {.depth = 3, .rounds = 500, .rate = 0.001F},
+        .tree_views = 1,
+    };
+}
+
+void mx_recipe_start_from(mx_recipe *recipe, const mx_model *start) {
+    recipe->start = start;
+    for (int stream = 0; stream < MX_STREAM_COUNT; stream++)
+        recipe->streams[stream] = mx_model_has_stream(start, stream);
+    recipe->attention = mx_model_has_attention(start);
+    recipe->appearance_weight = start->appearance_weight;
+    if (!recipe->freeze && recipe->update.rate > FINE_TUNING_RATE)
+        recipe->update.rate = FINE_TUNING_RATE;
+}
+
+int mx_recipe_epochs(const mx_recipe *recipe, int clip_count) {
+    if (recipe->epochs != MX_EPOCHS_BY_SIZE) return recipe->epochs;
+    return mx_clamp_int(USUAL_VIEWS / clip_count, FEWEST_EPOCHS, MOST_EPOCHS);
+}
+
+mx_preprocessing mx_recipe_preprocessing(const mx_recipe *recipe) {
+    return recipe->start ? recipe->start->preprocessing : mx_default_preprocessing();
+}

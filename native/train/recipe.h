@@ -1,0 +1,50 @@
+/* All that decides a trained model, besides its clips. */
+#ifndef MX_TRAIN_RECIPE_H
+#define MX_TRAIN_RECIPE_H
+
+#include "model/model.h"
+#include "nn/trainer.h"
+#include "train/augment.h"
+#include "train/boost.h"
+
+typedef enum {
+    MX_SCHEDULE_COSINE,  /* the rate warms up, then falls to 0 as a cosine */
+    MX_SCHEDULE_PLATEAU, /* the paper's: damp it when the training loss rises, stop when it rests */
+} mx_schedule;
+
+enum { MX_EPOCHS_BY_SIZE = -1 };
+
+typedef struct {
+    const char *name;
+    uint64_t seed;
+
+    /* The network to start from, or NULL for a new one of `streams` and `attention`. */
+    const mx_model *start;
+    bool freeze; /* train only its last layer */
+    bool streams[MX_STREAM_COUNT];
+    bool attention;
+    int drop_percent;
+
+    int epochs, batch_size;
+    mx_update update; /* with the rate at its peak */
+    mx_schedule schedule;
+    bool averages_weights;
+    bool balances_classes;
+    float label_smoothing;
+    mx_augmentation augmentation;
+
+    float appearance_weight;
+    bool averages_mirror;
+    mx_head head;
+    mx_boost_settings boost;
+    int tree_views; /* the most views of one clip that the trees are fitted on */
+} mx_recipe;
+
+mx_recipe mx_default_recipe(void);
+mx_recipe mx_paper_recipe(void);
+/* Makes `recipe` go on from a trained model, with that model's network and settings. */
+void mx_recipe_start_from(mx_recipe *recipe, const mx_model *start);
+int mx_recipe_epochs(const mx_recipe *recipe, int clip_count);
+mx_preprocessing mx_recipe_preprocessing(const mx_recipe *recipe);
+
+#endif

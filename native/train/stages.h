@@ -1,0 +1,48 @@
+/* The stages of mx_fit. Each fills its part of a model whose earlier parts are filled. */
+#ifndef MX_TRAIN_STAGES_H
+#define MX_TRAIN_STAGES_H
+
+#include "pipeline/recognizer.h"
+#include "train/examples.h"
+#include "train/recipe.h"
+
+typedef struct {
+    mx_examples examples;
+    const mx_recipe *recipe;
+    const mx_parallel *parallel;
+} mx_stage;
+
+/* Needs `outputs`. Leaves the graph with its weights as the file stores them. */
+bool mx_fit_network(const mx_stage *stage, mx_model *model, mx_error *error);
+/* Fits the recipe's head on the network's features. */
+bool mx_fit_head(const mx_stage *stage, mx_model *model, mx_error *error);
+/* The stage's examples are those that the other two did not see. */
+bool mx_fit_calibration(const mx_stage *stage, mx_model *model, mx_error *error);
+
+/* ---- Shared by the stages ---- */
+
+/* Each use of randomness has its own streams of the seed. */
+typedef enum { MX_DRAW_ORDER, MX_DRAW_NETWORK, MX_DRAW_HEAD, MX_DRAW_CALIBRATION } mx_draw;
+
+mx_random mx_stage_random(const mx_stage *stage, mx_draw use, int64_t index);
+/* The recipe's, less what makes no sense for its streams. */
+mx_augmentation mx_stage_augmentation(const mx_stage *stage);
+/* For each class, a weight that makes all count alike if the recipe balances them. */
+void mx_class_weights(const mx_stage *stage, const mx_outputs *outputs, float *weights);
+
+/* Augmented views of examples, as the model reads them. */
+typedef struct {
+    const char *title; /* for the progress bar */
+    mx_draw use;
+    int count;
+    const int *examples; /* of each view; NULL for one view of each example */
+    void *context;
+    /* Runs on the workers' threads. */
+    void (*take)(void *context, int view, mx_recognizer *recognizer,
+                 const mx_network_reading *reading);
+} mx_views;
+
+bool mx_read_views(const mx_stage *stage, const mx_model *model, const mx_views *views,
+                   mx_error *error);
+
+#endif
