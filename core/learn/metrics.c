@@ -19,7 +19,7 @@ double mx_precision(mx_detections detections) {
 }
 
 double mx_recall(mx_detections detections) {
-    return share(detections.hits, detections.hits + detections.misses);
+    return share(detections.hits, mx_positives(detections));
 }
 
 double mx_f1(mx_detections detections) {
@@ -72,7 +72,7 @@ double mx_uar(const mx_tally *tally) {
     for (int label = 0; label < tally->class_count; label++) {
         mx_detections counts = mx_tally_class(tally, label);
         sum += mx_recall(counts);
-        classes += counts.hits + counts.misses > 0;
+        classes += mx_positives(counts) > 0;
     }
     return share(sum, classes);
 }

@@ -12,6 +12,9 @@ typedef struct {
 } mx_detections;
 
 void mx_detections_add(mx_detections *detections, bool present, bool detected);
+static inline int mx_positives(mx_detections detections) {
+    return detections.hits + detections.misses;
+}
 /* Each is 0 where its denominator is. */
 double mx_precision(mx_detections detections);
 double mx_recall(mx_detections detections);

@@ -81,12 +81,14 @@ static bool check_outputs(const mx_outputs *outputs, mx_error *error) {
     for (int i = 0; i < outputs->class_count; i++) {
         const char *name = outputs->classes[i].text;
         if (!*name || mx_find_class(outputs, name) != i)
-            return mx_fail(error, MX_ERROR_INPUT, "class %d has an empty or a repeated name", i + 1);
+            return mx_fail(error, MX_ERROR_INPUT, "class %d has an empty or a repeated name",
+                           i + 1);
     }
     for (int i = 0; i < outputs->unit_count; i++) {
         int number = outputs->units[i];
         if (number < 1 || number >= MX_FACS_NUMBERS || mx_find_unit(outputs, number) != i)
-            return mx_fail(error, MX_ERROR_INPUT, "action unit %d is impossible or repeated", number);
+            return mx_fail(error, MX_ERROR_INPUT, "action unit %d is impossible or repeated",
+                           number);
     }
     return true;
 }
@@ -95,8 +97,9 @@ static bool check_settings(const mx_model *model, mx_error *error) {
     mx_preprocessing evm = model->preprocessing;
     if (!(evm.magnification >= 0 && evm.magnification <= HIGHEST_MAGNIFICATION && evm.low_hz > 0 &&
           evm.high_hz > evm.low_hz))
-        return mx_fail(error, MX_ERROR_INPUT, "a magnification of %g over %g to %g Hz is impossible",
-                       evm.magnification, evm.low_hz, evm.high_hz);
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "a magnification of %g over %g to %g Hz is impossible", evm.magnification,
+                       evm.low_hz, evm.high_hz);
     if (!(model->appearance_weight >= 0 && model->appearance_weight <= 1))
         return mx_fail(error, MX_ERROR_INPUT, "expected an appearance weight from 0 to 1, got %g",
                        model->appearance_weight);
@@ -126,8 +129,9 @@ static bool check_graph(const mx_model *model, mx_error *error) {
     for (int stream = 0; stream < MX_STREAM_COUNT; stream++) {
         mx_shape shape = graph->nodes[input_node(graph, stream)].shape;
         if (shape.height != MX_CROP_SIDE || shape.width != MX_CROP_SIDE || shape.channels != 3)
-            return mx_fail(error, MX_ERROR_INPUT, "expected inputs of %d x %d x 3, got %d x %d x %d",
-                           MX_CROP_SIDE, MX_CROP_SIDE, shape.height, shape.width, shape.channels);
+            return mx_fail(error, MX_ERROR_INPUT,
+                           "expected inputs of %d x %d x 3, got %d x %d x %d", MX_CROP_SIDE,
+                           MX_CROP_SIDE, shape.height, shape.width, shape.channels);
         if (nodes.attention[stream] >= 0 &&
             !check_output_node(graph, nodes.attention[stream], "attention weights",
                                MX_ATTENTION_SIDE * MX_ATTENTION_SIDE, error))
@@ -141,10 +145,9 @@ static bool check_head(const mx_model *model, mx_error *error) {
     if (model->head != MX_HEAD_XGBOOST) return true;
     mx_trees_shape shape = model->trees.shape;
     if (shape.feature_count != MX_FEATURE_COUNT || shape.class_count != model->outputs.class_count)
-        return mx_fail(error, MX_ERROR_INPUT,
-                       "expected trees from %d features to %d classes, got %d and %d",
-                       MX_FEATURE_COUNT, model->outputs.class_count, shape.feature_count,
-                       shape.class_count);
+        return mx_fail(
+            error, MX_ERROR_INPUT, "expected trees from %d features to %d classes, got %d and %d",
+            MX_FEATURE_COUNT, model->outputs.class_count, shape.feature_count, shape.class_count);
     return mx_trees_check(&model->trees, error);
 }
 

@@ -89,8 +89,8 @@ bool mx_model_write(const mx_model *model, uint8_t **bytes, size_t *size, mx_err
     put_calibration(file, model);
     put_provenance(file, &model->provenance);
     if (model->head == MX_HEAD_XGBOOST) put_trees(file, &model->trees);
-    mx_graph_write(file, NETWORK, &model->graph);
-    bool ok = mx_gguf_writer_finish(file, bytes, size, error);
+    bool ok = mx_graph_write(file, NETWORK, &model->graph, error) &&
+              mx_gguf_writer_finish(file, bytes, size, error);
     mx_gguf_writer_close(file);
     return ok;
 }
@@ -197,7 +197,8 @@ static bool get_unit_floats(const mx_gguf *file, const char *key, int expected, 
     int count;
     if (!mx_gguf_get_floats(file, key, values, MX_MAX_ACTION_UNITS, &count, error)) return false;
     if (count == expected) return true;
-    return mx_fail(error, MX_ERROR_INPUT, "expected %d numbers in %s, got %d", expected, key, count);
+    return mx_fail(error, MX_ERROR_INPUT, "expected %d numbers in %s, got %d", expected, key,
+                   count);
 }
 
 static bool get_calibration(const mx_gguf *file, mx_model *model, mx_error *error) {
@@ -251,7 +252,8 @@ static bool get_model(const mx_gguf *file, size_t size, mx_model *model, mx_erro
 bool mx_model_open(const void *bytes, size_t size, mx_model **model, mx_error *error) {
     *model = NULL;
     if (size > MX_MAX_MODEL_BYTES)
-        return mx_fail(error, MX_ERROR_LIMIT, "a model may have up to %d MiB, but this has %zu bytes",
+        return mx_fail(error, MX_ERROR_LIMIT,
+                       "a model may have up to %d MiB, but this has %zu bytes",
                        MX_MAX_MODEL_BYTES >> 20, size);
     mx_gguf *file;
     if (!mx_gguf_open(bytes, size, ARCHITECTURE, &file, error)) return false;

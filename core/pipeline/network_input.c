@@ -104,7 +104,8 @@ void mx_appearance_input(const mx_observation *observation, float *input) {
 
 void mx_mirror_appearance_input(float *input) {
     for (ptrdiff_t y = 0; y < MX_CROP_SIDE; y++) {
-        float *left = input + 3 * y * MX_CROP_SIDE, *right = left + (ptrdiff_t)3 * (MX_CROP_SIDE - 1);
+        float *left = input + 3 * y * MX_CROP_SIDE,
+              *right = left + (ptrdiff_t)3 * (MX_CROP_SIDE - 1);
         for (; left < right; left += 3, right -= 3) {
             for (int channel = 0; channel < 3; channel++) {
                 float swapped = left[channel];

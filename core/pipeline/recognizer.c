@@ -31,7 +31,8 @@ bool mx_recognizer_open(const mx_model *model, mx_simd simd, mx_recognizer **rec
     opened->nodes = mx_idsscnn_find_nodes(&model->graph);
     for (int stream = 0; stream < MX_STREAM_COUNT; stream++)
         opened->streams[stream] = mx_model_has_stream(model, stream);
-    opened->tree_scratch = mx_allocate(mx_trees_scratch_floats(&model->trees), sizeof(float), error);
+    opened->tree_scratch =
+        mx_allocate(mx_trees_scratch_floats(&model->trees), sizeof(float), error);
     if (opened->tree_scratch && mx_network_open(&model->graph, simd, &opened->network, error) &&
         mx_runner_open(opened->network, &opened->runner, error))
         return true;

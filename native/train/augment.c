@@ -21,11 +21,11 @@ typedef struct {
 } framing;
 
 /* Landmark schemes and finders disagree by about this much. */
-static const framing OWN_FRAMING = {{0.92F, 1.1F}, {0.95F, 1.06F}, {-0.04F, 0.04F},
-                                    {-0.04F, 0.04F}, 5, 1};
+static const framing OWN_FRAMING = {
+    {0.92F, 1.1F}, {0.95F, 1.06F}, {-0.04F, 0.04F}, {-0.04F, 0.04F}, 5, 1};
 /* Shared flow is cut tighter than our crop, squeezed to a square, and keeps its head motion. */
-static const framing SHARED_FRAMING = {{0.92F, 1.2F}, {1, 1.4F}, {-0.05F, 0.05F},
-                                       {-0.02F, 0.13F}, 6, 2};
+static const framing SHARED_FRAMING = {{0.92F, 1.2F},   {1, 1.4F}, {-0.05F, 0.05F},
+                                       {-0.02F, 0.13F}, 6,         2};
 
 /* Noise is drawn on grids and interpolated. The coarsest is a head's turn, tilt or lean. Sizes are
  * the greatest deviations, in multiples of the clip's own mean deviation. */
@@ -52,7 +52,8 @@ static mx_affine draw_map(const framing *limits, mx_random *random) {
     float zoom_x = zoom_y * draw(random, limits->extra_zoom_x);
     if (mx_random_chance(random, 0.5F)) zoom_x = -zoom_x;
     float angle = mx_random_uniform(random, -1, 1) * limits->turn_degrees * (float)(MX_PI / 180);
-    mx_affine zoom = {.xx = 1 / zoom_x, .x0 = -middle / zoom_x, .yy = 1 / zoom_y, .y0 = -middle / zoom_y};
+    mx_affine zoom = {
+        .xx = 1 / zoom_x, .x0 = -middle / zoom_x, .yy = 1 / zoom_y, .y0 = -middle / zoom_y};
     mx_affine turn = {.xx = cosf(angle), .xy = -sinf(angle), .yx = sinf(angle), .yy = cosf(angle)};
     turn.x0 = middle + MX_CROP_SIDE * draw(random, limits->shift_x);
     turn.y0 = middle + MX_CROP_SIDE * draw(random, limits->shift_y);
@@ -127,7 +128,8 @@ static void add_noise(mx_augmenter *augmenter, float strength, mx_random *random
         for (int channel = 0; channel < 2; channel++) {
             for (int i = 0; i < side * side; i++) grid[i] = deviation * mx_random_normal(random);
             add_stretched(mx_plane_over(grid, side, side),
-                          mx_plane_over(sums[channel], NOISE_SIDE, NOISE_SIDE), augmenter->planes[1]);
+                          mx_plane_over(sums[channel], NOISE_SIDE, NOISE_SIDE),
+                          augmenter->planes[1]);
         }
     }
     for (int channel = 0; channel < 2; channel++)

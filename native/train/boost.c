@@ -50,11 +50,17 @@ static bool set_parameters(const mx_booster *booster, float rate, mx_error *erro
     snprintf(eta, sizeof eta, "%g", rate);
     /* With a base score of 0, a margin is the sum of its leaves in every version of XGBoost. */
     const char *const parameters[][2] = {
-        {"objective", "multi:softprob"}, {"num_class", classes}, {"max_depth", depth},
-        {"eta", eta}, {"base_score", "0"}, {"tree_method", "hist"}, {"nthread", "1"},
+        {"objective", "multi:softprob"},
+        {"num_class", classes},
+        {"max_depth", depth},
+        {"eta", eta},
+        {"base_score", "0"},
+        {"tree_method", "hist"},
+        {"nthread", "1"},
     };
     for (int i = 0; i < MX_COUNT(parameters); i++)
-        if (!succeeded(XGBoosterSetParam(booster->handle, parameters[i][0], parameters[i][1]), error))
+        if (!succeeded(XGBoosterSetParam(booster->handle, parameters[i][0], parameters[i][1]),
+                       error))
             return false;
     return true;
 }

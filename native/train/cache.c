@@ -73,8 +73,8 @@ bool mx_cache_read(const char *path, mx_packed *packed) {
     FILE *file = fopen(path, "rb");
     if (!file) return false;
     uint64_t checksum;
-    bool whole =
-        fread(packed, sizeof *packed, 1, file) == 1 && fread(&checksum, sizeof checksum, 1, file) == 1;
+    bool whole = fread(packed, sizeof *packed, 1, file) == 1 &&
+                 fread(&checksum, sizeof checksum, 1, file) == 1;
     fclose(file);
     return whole && checksum == hash_bytes(0, packed, sizeof *packed);
 }

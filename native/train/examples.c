@@ -65,8 +65,9 @@ bool mx_examples_observe(const mx_clip_source *source, const char *cache, mx_exa
 
 static bool add_class(mx_outputs *outputs, const char *label, mx_error *error) {
     if (strlen(label) >= MX_NAME_SIZE)
-        return mx_fail(error, MX_ERROR_LIMIT, "a label may have up to %d bytes, but %.40s.. has %zu",
-                       MX_NAME_SIZE - 1, label, strlen(label));
+        return mx_fail(error, MX_ERROR_LIMIT,
+                       "a label may have up to %d bytes, but %.40s.. has %zu", MX_NAME_SIZE - 1,
+                       label, strlen(label));
     if (outputs->class_count == MX_MAX_CLASSES)
         return mx_fail(error, MX_ERROR_LIMIT,
                        "a model may have up to %d classes, but the label column holds more",

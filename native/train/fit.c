@@ -8,8 +8,6 @@
 #include "train/stages.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* One fold calibrates. More folds leave more to train on, and calibrate less surely. The deal does
  * not follow the seed, so a model that goes on from one of the same clips calibrates on subjects
@@ -20,7 +18,8 @@ static const char *subject_of(const void *context, int item) {
     return ((const mx_examples *)context)->items[item].subject.text;
 }
 
-static bool deal_folds(mx_examples examples, const mx_groups *subjects, int *folds, mx_error *error) {
+static bool deal_folds(mx_examples examples, const mx_groups *subjects, int *folds,
+                       mx_error *error) {
     int *numbers = mx_allocate((size_t)examples.count, sizeof *numbers, error);
     if (!numbers) return false;
     for (int group = 0; group < subjects->count; group++)
@@ -54,14 +53,14 @@ static bool set_aside(mx_examples examples, const mx_groups *subjects, mx_model 
     for (int fold = 0; ok && spare == NO_FOLD && fold < FOLDS; fold++)
         if (can_spare(examples, &model->outputs, folds, fold)) spare = fold;
     for (int i = 0, kept = 0; ok && i < examples.count; i++) {
-        int at = folds[i] == spare ? examples.count - ++model->provenance.calibration_clips : kept++;
+        int at =
+            folds[i] == spare ? examples.count - ++model->provenance.calibration_clips : kept++;
         sorted[at] = examples.items[i];
     }
     mx_free(folds);
     return ok;
 }
 
-/* Sorted, and each once. */
 static bool record_subjects(const mx_groups *subjects, const mx_model *start,
                             mx_provenance *provenance, mx_error *error) {
     int count = subjects->count + (start ? start->provenance.subject_count : 0);
@@ -71,10 +70,7 @@ static bool record_subjects(const mx_groups *subjects, const mx_model *start,
         snprintf(names[i].text, sizeof names[i].text, "%s", mx_group_key(subjects, i));
     for (int i = subjects->count; start && i < count; i++)
         names[i] = start->provenance.subjects[i - subjects->count];
-    qsort(names, (size_t)count, sizeof *names, mx_compare_names);
-    for (int i = 0; i < count; i++)
-        if (i == 0 || mx_compare_names(&names[i], &names[provenance->subject_count - 1]) != 0)
-            names[provenance->subject_count++] = names[i];
+    provenance->subject_count = mx_sort_unique_names(names, count);
     return true;
 }
 
@@ -102,7 +98,8 @@ static bool has_any_appearance(mx_examples examples) {
 
 /* An appearance stream that no clip trains must not judge the video that the model meets later. */
 static mx_recipe suit_to_clips(mx_recipe recipe, mx_examples examples) {
-    bool always_dropped = recipe.augmentation.drop_appearance == 1 || recipe.augmentation.coarse == 1;
+    bool always_dropped =
+        recipe.augmentation.drop_appearance == 1 || recipe.augmentation.coarse == 1;
     if (!recipe.streams[MX_STREAM_TEMPORAL] || (has_any_appearance(examples) && !always_dropped))
         return recipe;
     if (recipe.start)

@@ -19,7 +19,8 @@ typedef struct {
 static void choose_views(const mx_stage *stage, const mx_outputs *outputs, feature_table *table) {
     int clips = 0;
     for (int i = 0; i < stage->examples.count; i++)
-        if (mx_find_class(outputs, stage->examples.items[i].label) >= 0) table->examples[clips++] = i;
+        if (mx_find_class(outputs, stage->examples.items[i].label) >= 0)
+            table->examples[clips++] = i;
     mx_random random = mx_stage_random(stage, MX_DRAW_HEAD, MOST_VIEWS);
     mx_random_shuffle(&random, table->examples, clips);
     int views_each = mx_clamp_int(USUAL_VIEWS / mx_max_int(clips, 1), 1, stage->recipe->tree_views);

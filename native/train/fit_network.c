@@ -9,8 +9,8 @@
 
 #include <math.h>
 
-static const float WARM_UP_SHARE = 0.05F; /* of all steps */
-static const float AVERAGED_SHARE = 0.1F; /* of the steps so far, about */
+static const float WARM_UP_SHARE = 0.05F;                          /* of all steps */
+static const float AVERAGED_SHARE = 0.1F;                          /* of the steps so far, about */
 static const float PLATEAU_DAMPING = 0.8F, PLATEAU_CHANGE = 1e-4F; /* the paper's */
 enum { EPOCH_NOTES = 10 };
 
@@ -160,8 +160,9 @@ static bool run_epochs(training *run, mx_error *error) {
             mx_note("Epoch %d of %d: loss %.4f", run->epoch, run->epochs, loss);
     }
     mx_progress_finish(&run->progress);
-    return isfinite(loss) || mx_fail(error, MX_ERROR_INPUT,
-                                     "training diverged in epoch %d; try a lower --rate", run->epoch);
+    return isfinite(loss) ||
+           mx_fail(error, MX_ERROR_INPUT, "training diverged in epoch %d; try a lower --rate",
+                   run->epoch);
 }
 
 static bool open_trainer(training *run, const mx_graph *graph, mx_error *error) {
@@ -188,10 +189,11 @@ static bool train_graph(const mx_stage *stage, mx_model *model, mx_graph *graph,
         .damping = 1,
     };
     mx_class_weights(stage, &model->outputs, run.objective.class_weights);
-    bool ok = run.loaders && run.order && open_trainer(&run, graph, error) && run_epochs(&run, error);
+    bool ok =
+        run.loaders && run.order && open_trainer(&run, graph, error) && run_epochs(&run, error);
     if (ok && run.step > 0)
-        mx_trainer_export(run.trainer,
-                          recipe->averages_weights ? MX_TRAINED_AVERAGE : MX_TRAINED_WEIGHTS, graph);
+        mx_trainer_export(
+            run.trainer, recipe->averages_weights ? MX_TRAINED_AVERAGE : MX_TRAINED_WEIGHTS, graph);
     model->provenance.epochs = run.epoch;
     mx_trainer_close(run.trainer);
     mx_free(run.loaders);

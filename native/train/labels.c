@@ -2,6 +2,7 @@
 
 #include "system/file.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const char *mx_nature_name(mx_nature nature) {
@@ -24,6 +25,14 @@ mx_name mx_subject_name(const mx_manifest_row *row) {
 
 int mx_compare_names(const void *first, const void *second) {
     return strcmp(((const mx_name *)first)->text, ((const mx_name *)second)->text);
+}
+
+int mx_sort_unique_names(mx_name *names, int count) {
+    qsort(names, (size_t)count, sizeof *names, mx_compare_names);
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (i == 0 || mx_compare_names(&names[i], &names[kept - 1]) != 0) names[kept++] = names[i];
+    return kept;
 }
 
 bool mx_row_is_flow(const mx_manifest_row *row) { return mx_path_has_extension(row->path, ".flo"); }

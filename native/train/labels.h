@@ -14,6 +14,9 @@ const char *mx_nature_name(mx_nature nature);
 mx_name mx_subject_name(const mx_manifest_row *row);
 /* For qsort and bsearch. */
 int mx_compare_names(const void *first, const void *second);
+/* Sorts the names, drops repeated ones, and returns how many are left. */
+int mx_sort_unique_names(mx_name *names, int count);
+
 bool mx_row_is_flow(const mx_manifest_row *row);
 /* Refuses flow files, for a network that sees only appearance. */
 bool mx_require_frames(const mx_manifest *manifest, const char *manifest_path, mx_error *error);

@@ -40,7 +40,8 @@ float mx_example_loss(const mx_objective *objective, const mx_example *example, 
                                      objective->label_smoothing},
                             logits, gradient);
     for (int i = 0; i < outputs->unit_count; i++) {
-        int at = mx_first_unit_logit(outputs) + i, state = example->units->states[outputs->units[i]];
+        int at = mx_first_unit_logit(outputs) + i,
+            state = example->units->states[outputs->units[i]];
         if (state != MX_UNIT_UNKNOWN)
             loss += unit_loss(state == MX_UNIT_PRESENT, logits[at], &gradient[at]);
     }

@@ -126,7 +126,8 @@ static bool run_rows(row_job *job, const char *title, const mx_finder *finder, m
     mx_free(job->observers);
     int problems = job->problems;
     if (problems == 0) return true;
-    return mx_fail(error, MX_ERROR_INPUT, "%s: %s%d of %d clips could not be used; mend or remove %s",
+    return mx_fail(error, MX_ERROR_INPUT,
+                   "%s: %s%d of %d clips could not be used; mend or remove %s",
                    source->manifest_path, problems >= MOST_PROBLEMS ? "at least " : "", problems,
                    source->manifest->count, problems == 1 ? "its row" : "their rows");
 }

@@ -48,8 +48,9 @@ static void read_view(void *context, int view, int worker) {
     view_worker *own = &job->workers[worker];
     int example = views->examples ? views->examples[view] : view;
     mx_random random = mx_stage_random(job->stage, views->use, view);
-    const mx_observation *seen = mx_augment(&own->augmenter, &job->augmentation,
-                                            job->stage->examples.items[example].observation, &random);
+    const mx_observation *seen =
+        mx_augment(&own->augmenter, &job->augmentation,
+                   job->stage->examples.items[example].observation, &random);
     mx_network_reading reading;
     mx_recognizer_read(own->recognizer, seen, &reading);
     views->take(views->context, view, own->recognizer, &reading);

@@ -1,0 +1,193 @@
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/model_option.h"
+#include "cli/terminal.h"
+#include "train/labels.h"
+
+#include <inttypes.h>
+
+enum { JSON };
+static const mx_option OPTIONS[] = {[JSON] = MX_JSON_OPTION};
+
+typedef struct {
+    const char *key, *words;
+    bool present;
+} feature;
+
+typedef struct {
+    feature items[7];
+} build_features;
+
+static build_features list_features(void) {
+    mx_finder *finder = NULL;
+    mx_error ignored;
+    bool has_finder = mx_finder_open_default(&finder, &ignored);
+    mx_finder_close(finder);
+    return (build_features){{
+        {"video", "video files", MX_HAS_FFMPEG},
+        {"images", "image files", MX_HAS_STB},
+        {"csv", "CSV input", MX_HAS_LIBCSV},
+        {"json", "JSON output", MX_HAS_JANSSON},
+        {"finder", "face finder", has_finder},
+        {"xgboost", "XGBoost training", MX_HAS_XGBOOST},
+        {"threads", "threads", MX_HAS_THREADS},
+    }};
+}
+
+static const char *streams_of(const mx_model *model) {
+    return mx_streams_name(mx_model_has_stream(model, MX_STREAM_SPATIAL),
+                           mx_model_has_stream(model, MX_STREAM_TEMPORAL));
+}
+
+static void start_line(const char *title) { printf("  %-15s", title); }
+
+static void print_line(const char *title, const char *text) {
+    start_line(title);
+    mx_print_text(stdout, text);
+    printf("\n");
+}
+
+static void print_features(const char *title, const build_features *features, bool present) {
+    int shown = 0;
+    for (int i = 0; i < MX_COUNT(features->items); i++) {
+        if (features->items[i].present != present) continue;
+        if (shown++ == 0) start_line(title);
+        printf("%s%s", shown > 1 ? ", " : "", features->items[i].words);
+    }
+    if (shown > 0) printf("\n");
+}
+
+static void print_outputs(const mx_outputs *outputs) {
+    start_line("classes");
+    for (int i = 0; i < outputs->class_count; i++) {
+        mx_print_text(stdout, outputs->classes[i].text);
+        printf(i + 1 < outputs->class_count ? ", " : "\n");
+    }
+    for (int i = 0; i < outputs->unit_count; i++) {
+        const char *words = mx_action_unit_words(outputs->units[i]);
+        start_line(i == 0 ? "action units" : "");
+        printf("AU%-3d%s\n", outputs->units[i], words ? words : "");
+    }
+    print_line("uncertain", outputs->has_nature
+                                ? "if no expression is likely, or no class stands out"
+                                : "if no class stands out");
+}
+
+static void print_model(const mx_model *model, const char *name) {
+    const mx_provenance *training = &model->provenance;
+    const mx_preprocessing *evm = &model->preprocessing;
+    printf("\nModel: ");
+    mx_print_text(stdout, name);
+    printf(" (format %d, checksum %08" PRIx32 ")\n", MX_MODEL_FORMAT, model->checksum);
+    print_outputs(&model->outputs);
+    start_line("network");
+    printf("IDSSCNN %s CBAM, %zu parameters\n", mx_model_has_attention(model) ? "with" : "without",
+           mx_graph_parameter_count(&model->graph));
+    start_line("streams");
+    printf("%s (appearance weight %g)\n", streams_of(model), model->appearance_weight);
+    start_line("head");
+    printf("%s", mx_head_name(model->head));
+    if (model->head == MX_HEAD_XGBOOST)
+        printf(", %d trees of depth %d", model->trees.shape.count, model->trees.shape.depth);
+    printf(", temperature %.3g\n", model->calibration.temperatures[model->head]);
+    start_line("magnification");
+    printf("%g times, from %g to %g Hz\n", evm->magnification, evm->low_hz, evm->high_hz);
+    print_line("trained on", training->description);
+    start_line("");
+    printf("%d clips (%d of them to calibrate), %d subjects, %d epochs\n", training->clips,
+           training->calibration_clips, training->subject_count, training->epochs);
+    print_line("recipe", training->recipe.text);
+    print_line("started from", training->started_from.text);
+    print_line("seed", training->seed.text);
+}
+
+#if MX_HAS_JANSSON
+
+static json_t *names_json(const mx_name *names, int count) {
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++) json_array_append_new(array, mx_json_text(names[i].text));
+    return array;
+}
+
+static json_t *training_json(const mx_provenance *training) {
+    return json_pack(
+        "{so si si so si so so so}", "description", mx_json_text(training->description), "clips",
+        training->clips, "calibrationClips", training->calibration_clips, "recipe",
+        mx_json_text(training->recipe.text), "epochs", training->epochs, "startedFrom",
+        mx_json_text(training->started_from.text), "seed", mx_json_text(training->seed.text),
+        "subjects", names_json(training->subjects, training->subject_count));
+}
+
+static json_t *model_json(const mx_model *model) {
+    const mx_preprocessing *evm = &model->preprocessing;
+    json_t *units = json_array();
+    for (int i = 0; i < model->outputs.unit_count; i++)
+        json_array_append_new(units, json_sprintf("AU%d", model->outputs.units[i]));
+    return json_pack(
+        "{si so ss so so sb sI ss sb so sb ss si so s{so so so} so}", "format", MX_MODEL_FORMAT,
+        "checksum", json_sprintf("%08" PRIx32, model->checksum), "method", "idsscnn", "classes",
+        names_json(model->outputs.classes, model->outputs.class_count), "actionUnits", units,
+        "judgesMovement", model->outputs.has_nature, "parameters",
+        (json_int_t)mx_graph_parameter_count(&model->graph), "streams", streams_of(model), "cbam",
+        mx_model_has_attention(model), "appearanceWeight",
+        mx_json_number(model->appearance_weight, 4), "averagesMirror", model->averages_mirror,
+        "head", mx_head_name(model->head), "trees", model->trees.shape.count, "temperature",
+        mx_json_number(model->calibration.temperatures[model->head], 4), "preprocessing",
+        "magnification", mx_json_number(evm->magnification, 4), "lowHz",
+        mx_json_number(evm->low_hz, 4), "highHz", mx_json_number(evm->high_hz, 4), "training",
+        training_json(&model->provenance));
+}
+
+static bool print_json(const build_features *features, const mx_model *model, mx_error *error) {
+    json_t *present = json_object();
+    for (int i = 0; i < MX_COUNT(features->items); i++)
+        json_object_set_new(present, features->items[i].key,
+                            json_boolean(features->items[i].present));
+    return mx_json_print(json_pack("{ss ss so so}", "version", mx_version(), "simd",
+                                   mx_simd_name(mx_best_simd()), "features", present, "model",
+                                   model ? model_json(model) : json_null()),
+                         error);
+}
+
+#else
+
+static bool print_json(const build_features *features, const mx_model *model, mx_error *error) {
+    (void)features, (void)model;
+    return mx_json_check(error);
+}
+
+#endif
+
+static bool run(const mx_arguments *arguments, mx_error *error) {
+    const char *path = arguments->operand_count > 0 ? arguments->operands[0] : NULL;
+    mx_model *model = NULL;
+    /* A build without a model can still describe itself. */
+    if (!mx_model_load(path, &model, error) && (path || error->status != MX_ERROR_UNAVAILABLE))
+        return false;
+    build_features features = list_features();
+    bool ok = true;
+    if (arguments->values[JSON].given) {
+        ok = print_json(&features, model, error);
+    } else {
+        printf("microexpr %s\n", mx_version());
+        print_line("instructions", mx_simd_name(mx_best_simd()));
+        print_features("has", &features, true);
+        print_features("lacks", &features, false);
+        if (model)
+            print_model(model, path ? path : "built in");
+        else
+            print_line("model", "none is built in");
+    }
+    mx_model_close(model);
+    return ok;
+}
+
+const mx_command mx_info_command = {
+    .name = "info",
+    .summary = "describe this build and a model",
+    .operands = "[MODEL]",
+    .max_operands = 1,
+    .example = "microexpr info mine.gguf",
+    MX_OPTIONS(OPTIONS),
+    .run = run,
+};

@@ -1,0 +1,134 @@
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/model_option.h"
+#include "cli/terminal.h"
+#include "system/pool.h"
+#include "train/evaluation.h"
+#include "train/labels.h"
+
+#include <string.h>
+
+enum { MODEL, JSON, BY, HEAD, ROUTE, APPEARANCE_WEIGHT };
+
+static const mx_option OPTIONS[] = {
+    [MODEL] = MX_MODEL_OPTION,
+    [JSON] = MX_JSON_OPTION,
+    [BY] = {.name = "by",
+            .type = MX_OPTION_TEXT,
+            .value = "COLUMN,..",
+            .help = "also give results for each value of these columns"},
+    [HEAD] = {.name = "head",
+              .type = MX_OPTION_CHOICE,
+              .value = "xgboost|softmax",
+              .help = "what names the class (default: the model's own)"},
+    [ROUTE] = {.name = "route",
+               .type = MX_OPTION_CHOICE,
+               .value = "full|flow|coarse",
+               .fallback = "full",
+               .help = "show clips whole, as flow only, or as coarse flow files"},
+    [APPEARANCE_WEIGHT] = {.name = "appearance-weight",
+                           .type = MX_OPTION_NUMBER,
+                           .value = "W",
+                           .max = 1,
+                           .help = "try another weight than the model's own"},
+};
+
+static bool adjust_model(const mx_value *values, mx_model *model, mx_error *error) {
+    if (values[HEAD].given) {
+        mx_head head = (mx_head)values[HEAD].integer;
+        if (head != MX_HEAD_SOFTMAX && head != model->head)
+            return mx_fail(error, MX_ERROR_INPUT, "the model has no %s head, only %s",
+                           mx_head_name(head), mx_head_name(model->head));
+        model->head = head;
+    }
+    if (values[APPEARANCE_WEIGHT].given)
+        model->appearance_weight = (float)values[APPEARANCE_WEIGHT].number;
+    if (values[ROUTE].integer != MX_ROUTE_FULL && !mx_model_has_stream(model, MX_STREAM_TEMPORAL))
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "--route %s needs a flow stream, but the model sees only appearance",
+                       values[ROUTE].text);
+    return true;
+}
+
+static bool add_breakdowns(mx_evaluation *evaluation, const char *columns, mx_error *error) {
+    if (mx_manifest_column(evaluation->manifest, "dataset") >= 0 &&
+        !mx_evaluation_add_breakdown(evaluation, "dataset", error))
+        return false;
+    while (columns && *columns) {
+        int length = (int)strcspn(columns, ",");
+        mx_name column;
+        snprintf(column.text, sizeof column.text, "%.*s", length, columns);
+        if (!mx_evaluation_add_breakdown(evaluation, column.text, error)) return false;
+        columns += length + (int)strspn(columns + length, ", ");
+    }
+    return true;
+}
+
+static bool report(const mx_evaluation *evaluation, bool as_json, mx_error *error) {
+    if (evaluation->trained_subjects > 0)
+        mx_note("Warning: the model was trained on subjects named as %d of these %d are, so these "
+                "figures may flatter it",
+                evaluation->trained_subjects, evaluation->subjects);
+    if (as_json) return mx_evaluation_print_json(evaluation, error);
+    mx_evaluation_print(evaluation);
+    return true;
+}
+
+static bool score(const mx_arguments *arguments, const mx_manifest *manifest, const mx_model *model,
+                  mx_error *error) {
+    const mx_value *values = arguments->values;
+    const char *path = arguments->operands[0];
+    if (!mx_check_labels(manifest, path, &model->outputs, error) ||
+        (!mx_model_has_stream(model, MX_STREAM_TEMPORAL) &&
+         !mx_require_frames(manifest, path, error)))
+        return false;
+    mx_prediction *predictions = mx_allocate((size_t)manifest->count, sizeof *predictions, error);
+    mx_evaluation evaluation = {.manifest = manifest,
+                                .model = model,
+                                .route = (mx_route)values[ROUTE].integer,
+                                .predictions = predictions};
+    mx_parallel parallel = {0};
+    mx_clip_source source = {manifest, path, model->preprocessing, &parallel};
+    bool ok =
+        predictions &&
+        (add_breakdowns(&evaluation, values[BY].text, error) || mx_fail_in(error, "%s", path)) &&
+        mx_pool_open(arguments->threads, &parallel, error) &&
+        mx_predict_rows(&source, model, evaluation.route, predictions, error) &&
+        mx_evaluate(&evaluation, error) && report(&evaluation, values[JSON].given, error);
+    mx_pool_close(&parallel);
+    mx_evaluation_free(&evaluation);
+    mx_free(predictions);
+    return ok;
+}
+
+static bool run(const mx_arguments *arguments, mx_error *error) {
+    const mx_value *values = arguments->values;
+    mx_model *model;
+    if ((values[JSON].given && !mx_json_check(error)) ||
+        !mx_model_load(values[MODEL].text, &model, error))
+        return false;
+    mx_manifest manifest;
+    bool ok = adjust_model(values, model, error) &&
+              mx_manifest_read(arguments->operands[0], mx_print_error, &manifest, error);
+    if (ok) {
+        ok = score(arguments, &manifest, model, error);
+        mx_manifest_free(&manifest);
+    }
+    mx_model_close(model);
+    return ok;
+}
+
+const mx_command mx_score_command = {
+    .name = "score",
+    .summary = "test a finished model on labelled clips",
+    .operands = "MANIFEST",
+    .min_operands = 1,
+    .max_operands = 1,
+    .details =
+        "MANIFEST is a CSV file with the columns subject, path and label. Every clip gets a\n"
+        "label. Rows labelled none or unclassed are counted apart from the classes.",
+    .example = "microexpr score clips.csv --model mine.gguf --by gender",
+    MX_OPTIONS(OPTIONS),
+    .takes_threads = true,
+    .run = run,
+};
