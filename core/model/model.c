@@ -137,6 +137,8 @@ static bool check_graph(const mx_model *model, mx_error *error) {
                                MX_ATTENTION_SIDE * MX_ATTENTION_SIDE, error))
             return false;
     }
+    if (nodes.logits != graph->node_count - 1)
+        return mx_fail(error, MX_ERROR_INPUT, "expected the network to end in a dense layer");
     return check_output_node(graph, nodes.features, "features", MX_FEATURE_COUNT, error) &&
            check_output_node(graph, nodes.logits, "logits", mx_logit_count(&model->outputs), error);
 }

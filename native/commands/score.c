@@ -51,7 +51,7 @@ static bool adjust_model(const mx_value *values, mx_model *model, mx_error *erro
 }
 
 static bool add_breakdowns(mx_evaluation *evaluation, const char *columns, mx_error *error) {
-    if (mx_manifest_column(evaluation->manifest, "dataset") >= 0 &&
+    if (mx_manifest_find_column(evaluation->manifest, "dataset") >= 0 &&
         !mx_evaluation_add_breakdown(evaluation, "dataset", error))
         return false;
     while (columns && *columns) {

@@ -78,7 +78,8 @@ static void view_flow(mx_augmenter *augmenter, const mx_packed *clip, mx_affine 
 static void view_appearance(mx_augmenter *augmenter, const mx_packed *clip, mx_affine view_to_crop,
                             bool grey) {
     static const float luma[3] = {0.299F, 0.587F, 0.114F}; /* BT.601 */
-    float *restrict whole = augmenter->planes[0], *restrict seen = augmenter->planes[1];
+    float *restrict whole = augmenter->planes[0];
+    const mx_plane seen = crop_plane(augmenter->planes[1]);
     for (int colour = 0; colour < 3; colour++) {
         uint8_t *restrict out = augmenter->view.appearance[colour];
         if (grey && colour > 0) {
@@ -91,8 +92,8 @@ static void view_appearance(mx_augmenter *augmenter, const mx_packed *clip, mx_a
             for (int i = 0; share > 0 && i < MX_CROP_PIXELS; i++)
                 whole[i] += share * (float)clip->appearance[from][i];
         }
-        warp(crop_plane(whole), view_to_crop, crop_plane(seen));
-        for (int i = 0; i < MX_CROP_PIXELS; i++) out[i] = (uint8_t)(seen[i] + 0.5F);
+        warp(crop_plane(whole), view_to_crop, seen);
+        mx_plane_to_bytes(&seen, out);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "train/labels.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,15 +43,15 @@ typedef struct {
 static const char *cell_of(const void *context, int item) {
     const column_keys *keys = context;
     if (!has_class(&keys->manifest->rows[item])) return NULL;
-    return mx_manifest_cell(keys->manifest, item, keys->column);
+    return keys->manifest->rows[item].cells[keys->column];
 }
 
 bool mx_evaluation_add_breakdown(mx_evaluation *evaluation, const char *column, mx_error *error) {
-    column_keys keys = {evaluation->manifest, mx_manifest_column(evaluation->manifest, column)};
+    column_keys keys = {evaluation->manifest, mx_manifest_find_column(evaluation->manifest, column)};
     if (keys.column < 0)
         return mx_fail(error, MX_ERROR_INPUT, "there is no column \"%s\" to group by", column);
     for (int i = 0; i < evaluation->breakdown_count; i++)
-        if (mx_manifest_column(keys.manifest, evaluation->breakdowns[i].column.text) == keys.column)
+        if (mx_manifest_find_column(keys.manifest, evaluation->breakdowns[i].column.text) == keys.column)
             return true;
     if (evaluation->breakdown_count == MX_MAX_BREAKDOWNS)
         return mx_fail(error, MX_ERROR_LIMIT, "results can be grouped by up to %d columns",

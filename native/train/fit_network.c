@@ -29,10 +29,6 @@ static int matching_logit(const mx_outputs *outputs, int logit, const mx_outputs
 static bool adopt_graph(const mx_model *start, const mx_outputs *outputs, mx_graph *graph,
                         mx_error *error) {
     const mx_node *old = &start->graph.nodes[start->graph.node_count - 1];
-    if (old->op != MX_OP_DENSE)
-        return mx_fail(error, MX_ERROR_INPUT,
-                       "expected the starting model to end in a dense layer, got %s",
-                       mx_op_name(old->op));
     for (int node = 0; node < start->graph.node_count - 1; node++)
         if (!mx_graph_add(graph, &start->graph.nodes[node], error)) return false;
     mx_node layer = {.op = MX_OP_DENSE,
