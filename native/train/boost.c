@@ -15,6 +15,9 @@ bool mx_boost_check(mx_error *error) {
 
 #if MX_HAS_XGBOOST
 
+/* Candidate thresholds for each feature. Fitting takes about as long as there are. */
+static const char TREE_BINS[] = "32";
+
 struct mx_booster {
     DMatrixHandle matrix;
     BoosterHandle handle;
@@ -57,6 +60,7 @@ static bool set_parameters(const mx_booster *booster, float rate, mx_error *erro
         {"base_score", "0"},
         {"tree_method", "hist"},
         {"nthread", "1"},
+        {"max_bin", TREE_BINS},
     };
     for (int i = 0; i < MX_COUNT(parameters); i++)
         if (!succeeded(XGBoosterSetParam(booster->handle, parameters[i][0], parameters[i][1]),
