@@ -1,0 +1,79 @@
+#include "report/json_line.h"
+
+#include "report/formats.h"
+
+#if MX_HAS_JANSSON
+
+#include <math.h>
+
+static json_int_t whole_ms(double ms) { return llround(ms); }
+
+static json_t *moment_json(mx_moment moment) {
+    return json_pack("{sIsI}", "frame", (json_int_t)moment.frame, "ms", whole_ms(moment.ms));
+}
+
+static json_t *probabilities_json(const mx_model *model, const mx_event *event) {
+    json_t *object = json_object();
+    for (int index = 0; index < mx_model_class_count(model); index++) {
+        json_t *name = mx_json_text(mx_model_class_name(model, index));
+        json_object_set_new(object, json_string_value(name),
+                            mx_json_number(event->probabilities[index], MX_PROBABILITY_DECIMALS));
+        json_decref(name);
+    }
+    return object;
+}
+
+static json_t *action_units_json(const mx_model *model, const mx_event *event) {
+    json_t *object = json_object();
+    for (int index = 0; index < mx_model_action_unit_count(model); index++) {
+        char name[16];
+        snprintf(name, sizeof name, "AU%d", mx_model_action_unit(model, index));
+        json_object_set_new(object, name,
+                            mx_json_number(event->action_units[index], MX_PROBABILITY_DECIMALS));
+    }
+    return object;
+}
+
+json_t *mx_event_json(const mx_model *model, const mx_event *event) {
+    return json_pack("{si ss? sb sb so so so so so so}", "face", event->face, "kind",
+                     mx_kind_name(event->kind), "truncated", event->truncated, "uncertain",
+                     event->uncertain, "onset", moment_json(event->onset), "apex",
+                     moment_json(event->apex), "offset", moment_json(event->offset), "label",
+                     mx_json_text(mx_model_class_name(model, event->label)), "probabilities",
+                     probabilities_json(model, event), "actionUnits",
+                     action_units_json(model, event));
+}
+
+static json_t *unjudged_json(const mx_unjudged *stretch) {
+    return json_pack("{si sI sI ss}", "face", stretch->face, "fromMs", whole_ms(stretch->from_ms),
+                     "toMs", whole_ms(stretch->to_ms), "reason", mx_reason_words(stretch->reason));
+}
+
+static json_t *analysis_json(const mx_analysis *analysis) {
+    if (mx_analysis_failed(analysis))
+        return json_pack("{so so}", "input", mx_json_text(analysis->input), "error",
+                         mx_json_text(analysis->error.message));
+    json_t *unjudged = json_array(), *events = json_array();
+    for (size_t index = 0; index < analysis->unjudged_count; index++)
+        mx_json_append(&unjudged, unjudged_json(&analysis->unjudged[index]));
+    for (size_t index = 0; index < analysis->event_count; index++)
+        mx_json_append(&events, mx_event_json(analysis->model, &analysis->events[index]));
+    mx_totals totals = analysis->totals;
+    return json_pack("{so sI sI sI so so}", "input", mx_json_text(analysis->input), "frames",
+                     (json_int_t)totals.frames, "framesWithFace",
+                     (json_int_t)totals.frames_with_face, "durationMs",
+                     whole_ms(totals.duration_ms), "unjudged", unjudged, "events", events);
+}
+
+bool mx_print_json_line(const mx_analysis *analysis, mx_error *error) {
+    return mx_json_print(analysis_json(analysis), error);
+}
+
+#else
+
+bool mx_print_json_line(const mx_analysis *analysis, mx_error *error) {
+    (void)analysis;
+    return mx_json_check(error);
+}
+
+#endif

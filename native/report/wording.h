@@ -1,0 +1,25 @@
+/* The words for times and events, which the table and the page share. */
+#ifndef MX_REPORT_WORDING_H
+#define MX_REPORT_WORDING_H
+
+#include "analysis/analysis.h"
+
+typedef struct {
+    char text[96];
+} mx_phrase;
+
+/* "1:05.433", or "1:01:05.433" from an hour on. */
+mx_phrase mx_time_phrase(double ms);
+/* "100 frames, 3.3 s, a face in 97". */
+mx_phrase mx_totals_phrase(mx_totals totals);
+/* "brows lowered", or "AU99" for a unit without a name. */
+mx_phrase mx_action_unit_phrase(int number);
+/* Why an analysis has no events. */
+const char *mx_no_events_sentence(const mx_analysis *analysis);
+/* The ending of a noun that is counted. */
+static inline const char *mx_plural(int64_t count) { return count == 1 ? "" : "s"; }
+
+/* From this probability on, an action unit is said to be there. */
+static const float MX_ACTION_UNIT_SHOWN = 0.5F;
+
+#endif
