@@ -35,6 +35,8 @@ static inline mx_vec vec_select(mx_mask mask, mx_vec yes, mx_vec no) {
     return _mm256_blendv_ps(no, yes, mask);
 }
 
+static inline unsigned vec_mask_bits(mx_mask mask) { return (unsigned)_mm256_movemask_ps(mask); }
+
 static inline float vec_sum(mx_vec a) {
     __m128 four = _mm_add_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
     __m128 two = _mm_add_ps(four, _mm_movehl_ps(four, four));

@@ -38,6 +38,11 @@ static inline mx_vec vec_select(mx_mask mask, mx_vec yes, mx_vec no) {
     return vbslq_f32(mask, yes, no);
 }
 
+static inline unsigned vec_mask_bits(mx_mask mask) {
+    static const uint32_t bits[MX_LANES] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(mask, vld1q_u32(bits)));
+}
+
 static inline float vec_sum(mx_vec a) { return vaddvq_f32(a); }
 
 static inline mx_vec vec_evens(mx_vec a, mx_vec b) { return vuzp1q_f32(a, b); }

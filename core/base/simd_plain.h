@@ -54,6 +54,13 @@ static inline mx_vec vec_select(mx_mask mask, mx_vec yes, mx_vec no) {
     MX_RETURN_LANES(mx_vec, mask.lane[i] ? yes.lane[i] : no.lane[i]);
 }
 
+/* Lane i gives bit i. */
+static inline unsigned vec_mask_bits(mx_mask mask) {
+    unsigned bits = 0;
+    for (int i = 0; i < MX_LANES; i++) bits |= (unsigned)mask.lane[i] << i;
+    return bits;
+}
+
 static inline float vec_sum(mx_vec a) { return (a.lane[0] + a.lane[2]) + (a.lane[1] + a.lane[3]); }
 
 /* The even and the odd lanes of a followed by b. */

@@ -37,6 +37,8 @@ static inline mx_vec vec_select(mx_mask mask, mx_vec yes, mx_vec no) {
     return wasm_v128_bitselect(yes, no, mask);
 }
 
+static inline unsigned vec_mask_bits(mx_mask mask) { return wasm_i32x4_bitmask(mask); }
+
 static inline float vec_sum(mx_vec a) {
     mx_vec two = vec_add(a, wasm_i32x4_shuffle(a, a, 2, 3, 0, 1));
     return wasm_f32x4_extract_lane(two, 0) + wasm_f32x4_extract_lane(two, 1);

@@ -43,7 +43,7 @@ static float *weight_gradient_of(const sample_pass *pass, int index) {
     trained->reached[pass->shard] = true;
     if (trained->has_records) return pass->records + trained->gradient_at;
     float *gradient = pass->trainer->shards[pass->shard] + trained->gradient_at;
-    int size = mx_packing_size(&pass->trainer->network->plan.packings[index]);
+    int size = mx_packing_size(&pass->trainer->network->plan.layers[index].trained);
     if (first) memset(gradient, 0, (size_t)size * sizeof *gradient);
     return gradient;
 }
@@ -59,8 +59,6 @@ static void run_backward(sample_pass *pass) {
             .a = gradient_of(pass, layer->inputs[0]),
             .b = gradient_of(pass, layer->inputs[1]),
             .out = gradient_of(pass, i),
-            .a_rectified = plan->layers[layer->inputs[0]].rectified,
-            .transposed = trainer->transposed + mx_max_int(trainer->layers[i].transposed_at, 0),
             .weights = weight_gradient_of(pass, i),
         };
         if (gradients.a.data || gradients.b.data || gradients.weights)
@@ -110,9 +108,9 @@ static void sum_block(void *context, int index, int worker) {
     mx_weight_block *block = &trainer->blocks[index];
     const mx_trained_layer *trained = &trainer->layers[block->layer];
     const mx_layer *layer = &trainer->network->plan.layers[block->layer];
-    int offset = mx_block_offset(block, &layer->packing),
-        count = block->row_count * layer->packing.width;
-    float *gradient = trainer->state.gradient + layer->packing.at + offset;
+    int offset = mx_block_offset(block, &layer->trained),
+        count = block->row_count * layer->trained.width;
+    float *gradient = trainer->state.gradient + layer->trained.at + offset;
 
     if (!mx_layer_was_reached(trained)) {
         memset(gradient, 0, (size_t)count * sizeof *gradient);
@@ -120,7 +118,7 @@ static void sum_block(void *context, int index, int worker) {
         return;
     }
     if (trained->has_records) {
-        mx_records records = {&layer->packing, trainer->records + trained->gradient_at,
+        mx_records records = {&layer->trained, trainer->records + trained->gradient_at,
                               trainer->records_size, job->batch->count};
         trainer->network->operations.of[layer->op].sum_records(&records, block->first_row,
                                                                block->row_count, gradient);

@@ -66,7 +66,7 @@ static void dense_backward(const mx_call *call, const mx_gradients *gradients) {
     mx_tensor_read(call->a, values);
     const float *row = call->weights + packing->at;
     for (int i = 0; i < packing->depth; i++, row += packing->width)
-        if (values[i] != 0 || !gradients->a_rectified)
+        if (values[i] != 0 || !call->layer->reads_rectified)
             values[i] = mx_dot(row, gradient, packing->width);
     mx_tensor_add(gradients->a, values);
 }

@@ -14,8 +14,11 @@ bool mx_network_prepare(const mx_graph *graph, mx_simd simd, bool training, mx_n
     }
     made->operations = mx_cpu_operations(simd);
     made->training = training;
-    for (int i = 0; i < graph->node_count; i++)
+    for (int i = 0; i < graph->node_count; i++) {
         mx_pack_weights(&made->plan.packings[i], &graph->nodes[i], made->weights);
+        const mx_packing *trained = &made->plan.layers[i].trained;
+        if (trained->transposed) mx_pack_weights(trained, &graph->nodes[i], made->weights);
+    }
     *network = made;
     return true;
 }

@@ -19,9 +19,7 @@ typedef struct {
 /* A backward pass adds to those of `a`, `b` and `weights` that are not NULL. */
 typedef struct {
     mx_tensor a, b;
-    mx_tensor out;           /* may be overwritten */
-    bool a_rectified;        /* no gradient is needed where a is zero */
-    const float *transposed; /* a convolution's weights (packing.h) */
+    mx_tensor out;  /* may be overwritten */
     float *weights; /* this layer's; or the sample's record, for an operation that has one */
 } mx_gradients;
 
@@ -51,9 +49,10 @@ typedef struct {
 mx_operations mx_cpu_operations(mx_simd simd);
 
 /* Each file of kernels fills its part of the table. */
-typedef mx_operations mx_convolution_kernels, mx_dense_kernels, mx_pixel_kernels,
-    mx_attention_kernels;
+typedef mx_operations mx_convolution_kernels, mx_gradient_kernels, mx_dense_kernels,
+    mx_pixel_kernels, mx_attention_kernels;
 MX_DECLARE_KERNELS(mx_convolution_kernels);
+MX_DECLARE_KERNELS(mx_gradient_kernels);
 MX_DECLARE_KERNELS(mx_dense_kernels);
 MX_DECLARE_KERNELS(mx_pixel_kernels);
 MX_DECLARE_KERNELS(mx_attention_kernels);

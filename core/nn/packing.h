@@ -9,10 +9,11 @@
 enum { MX_PANEL = 16 };
 
 typedef struct {
-    int depth; /* rows; 0 for a node without weights */
-    int panel; /* channels in a panel */
-    int width; /* channels in all panels */
-    int at;    /* floats before it among the network's weights */
+    int depth;       /* rows; 0 for a node without weights */
+    int panel;       /* channels in a panel */
+    int width;       /* channels in all panels */
+    int at;          /* floats before it among the network's weights */
+    bool transposed; /* one panel, with a row for each output channel, as backward passes read it */
 } mx_packing;
 
 static inline int mx_packing_kernel_size(const mx_packing *packing) {
@@ -32,10 +33,7 @@ static inline int mx_packed_index(const mx_packing *packing, int row, int channe
 void mx_pack_weights(const mx_packing *packing, const mx_node *node, float *weights);
 void mx_unpack_weights(const mx_packing *packing, const float *weights, mx_node *node);
 
-/* A convolution's backward pass reads, for each tap of the window, a packing of its own with a row
- * for each output channel. */
-mx_packing mx_transposed_tap(int inputs, int outputs);
-void mx_transpose_weights(const mx_packing *packing, int inputs, int outputs, const float *weights,
-                          float *transposed);
+/* Brings a convolution's packing up to date with its transposed one. */
+void mx_transpose_weights(const mx_packing *transposed, const mx_packing *packing, float *weights);
 
 #endif

@@ -14,8 +14,7 @@ static void combine(const mx_call *call) {
         for (int c = 0; c < width; c += MX_LANES) {
             mx_vec sum = c < given ? vec_load(a + c) : vec_zero();
             if (b) sum = vec_add(sum, vec_load(b + c));
-            vec_store(out + c,
-                      vec_activate(sum, activation, activation == MX_PRELU ? slopes + c : slopes));
+            vec_store(out + c, vec_activate(sum, activation, vec_slopes(activation, slopes, c)));
         }
     }
 }

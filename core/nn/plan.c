@@ -46,7 +46,7 @@ static mx_activation activation_of(const mx_node *node) {
 
 static bool is_rectified(const mx_layer *layers, const mx_layer *layer) {
     if (layer->op == MX_OP_DROPOUT) return layers[layer->inputs[0]].rectified;
-    if (layer->op == MX_OP_CONCAT)
+    if (layer->op == MX_OP_CONCAT || layer->op == MX_OP_MEAN_MAX)
         return layers[layer->inputs[0]].rectified && layers[layer->inputs[1]].rectified;
     return layer->activation == MX_RELU;
 }
@@ -73,6 +73,7 @@ static bool describe_layers(const mx_graph *graph, mx_plan *plan, mx_error *erro
         for (int side = 0; side < mx_op_input_count(node->op); side++)
             layer->inputs[side] = node->inputs[side];
         layer->rectified = is_rectified(plan->layers, layer);
+        layer->reads_rectified = layer->inputs[0] >= 0 && plan->layers[layer->inputs[0]].rectified;
         int depth = node->op == MX_OP_MAX_POOL ? node->window.height * node->window.width
                                                : layer->packing.depth;
         work += (double)depth * mx_layout_pixel_count(&layer->layout) *
@@ -82,6 +83,25 @@ static bool describe_layers(const mx_graph *graph, mx_plan *plan, mx_error *erro
     return mx_fail(error, MX_ERROR_LIMIT,
                    "the network takes %.3g multiplications a run; the limit is %.3g", work,
                    MAX_WORK);
+}
+
+/* A transposed row has room for whole slices, and the last for the bias. It is an odd number of
+ * cache lines long, so that the same slice of many rows spreads over the cache. */
+static bool prepare_training(mx_plan *plan, mx_error *error) {
+    plan->layers[plan->layer_count - 1].is_output = true;
+    for (mx_layer *layer = plan->layers; layer < plan->layers + plan->layer_count; layer++) {
+        layer->trained = layer->packing;
+        if (layer->op != MX_OP_CONVOLUTION) continue;
+        int channels = layer->layout.shape.channels;
+        int width =
+            mx_round_up(mx_max_int(layer->packing.depth, channels), 2 * LINE_FLOATS) + LINE_FLOATS;
+        layer->trained =
+            (mx_packing){.depth = channels, .panel = width, .width = width, .transposed = true};
+        if (!mx_reserve((channels + (int64_t)1) * width, &plan->weights_size, &layer->trained.at,
+                        error))
+            return false;
+    }
+    return true;
 }
 
 static void widen_border(mx_layout *layout, const mx_window *window) {
@@ -144,18 +164,15 @@ static bool place_shared(mx_plan *plan, int index, mx_error *error) {
     return check_size(plan->shared_size, error);
 }
 
-static int64_t scratch_size(const mx_layer *layer, bool training) {
+static int64_t scratch_size(const mx_layer *layer) {
     if (layer->depthwise) return (int64_t)MX_STRIP_PIXELS * layer->depthwise->layout.pixel;
-    if (layer->op == MX_OP_DENSE) return layer->packing.depth;
-    if (layer->op == MX_OP_CONVOLUTION && training)
-        return (int64_t)mx_layout_pixel_count(&layer->layout) * layer->packing.width;
-    return 0;
+    return layer->op == MX_OP_DENSE ? layer->packing.depth : 0;
 }
 
 static bool place_values(mx_plan *plan, int index, bool training, mx_error *error) {
     mx_layer *layer = &plan->layers[index];
     int values = mx_shape_size(layer->layout.shape);
-    int64_t scratch = scratch_size(layer, training);
+    int64_t scratch = scratch_size(layer);
     if (!check_size(scratch, error)) return false;
     plan->scratch_size = mx_max_int(plan->scratch_size, (int)scratch);
     return place_shared(plan, index, error) &&
@@ -186,7 +203,6 @@ static void list_offsets(const mx_plan *plan, const mx_layer *layer) {
         int y = row / channels / window->width, x = row / channels % window->width;
         offsets->taps[row] =
             mx_pixel_offset(in, y * window->dilation, x * window->dilation) + row % channels;
-        offsets->rows[row] = row * layer->packing.panel;
     }
 }
 
@@ -195,7 +211,7 @@ static bool make_offsets(const mx_plan *plan, mx_layer *layer, int64_t *total, m
     if (layer->op != MX_OP_DEPTHWISE && (layer->op != MX_OP_CONVOLUTION || layer->folded))
         return true;
     int pixels = mx_layout_pixel_count(&layer->layout), depth = layer->packing.depth;
-    int count = 3 * pixels + 2 * depth;
+    int count = 3 * pixels + depth;
     *total += count;
     if (!check_size(*total, error)) return false;
     mx_offsets *offsets = &layer->offsets;
@@ -204,23 +220,23 @@ static bool make_offsets(const mx_plan *plan, mx_layer *layer, int64_t *total, m
     offsets->windows = offsets->pixels + pixels;
     offsets->residual = offsets->windows + pixels;
     offsets->taps = offsets->residual + pixels;
-    offsets->rows = offsets->taps + depth;
+
     list_offsets(plan, layer);
     return true;
 }
 
 bool mx_plan_make(const mx_graph *graph, bool training, mx_plan *plan, mx_error *error) {
-    *plan = (mx_plan){0};
+    *plan = (mx_plan){.scratch_size = MX_LEAST_SCRATCH};
     if (graph->node_count == 0) return mx_fail(error, MX_ERROR_INPUT, "the network has no nodes");
     plan->layers = mx_allocate((size_t)graph->node_count, sizeof *plan->layers, error);
     plan->packings = mx_allocate((size_t)graph->node_count, sizeof *plan->packings, error);
     if (!plan->layers || !plan->packings) return false;
     plan->layer_count = graph->node_count;
     if (!describe_layers(graph, plan, error)) return false;
-    if (training)
-        plan->layers[plan->layer_count - 1].is_output = true;
-    else
+    if (!training)
         mx_fuse_layers(plan->layers, plan->layer_count);
+    else if (!prepare_training(plan, error))
+        return false;
     serve_readers(plan);
 
     int64_t offset_count = 0;

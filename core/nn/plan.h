@@ -12,14 +12,16 @@ typedef enum { MX_LINEAR, MX_RELU, MX_PRELU } mx_activation;
  * they stay in the first-level cache. A multiple of every tile's height. */
 enum { MX_STRIP_PIXELS = 48 };
 
-/* Kernels find their operands through tables of offsets, which makes one matrix product serve any
- * window, forward and backward. */
+/* Floats of scratch memory that every kernel can count on. */
+enum { MX_LEAST_SCRATCH = 12288 };
+
+/* Tables of offsets, through which one kernel serves any window. */
 typedef struct {
     int *pixels;   /* each output pixel */
     int *windows;  /* the first tap of each output pixel's window */
     int *taps;     /* each row of the kernel, from the first tap */
     int *residual; /* each pixel of a convolution's second input */
-    int *rows;     /* each row of the kernel, in a panel */
+
 } mx_offsets;
 
 /* A convolution's second input is added before the activation. That input may
@@ -32,12 +34,14 @@ typedef struct mx_layer {
     int drop_percent;
     mx_activation activation;
     bool is_output;
-    bool folded;                      /* a later layer does its work */
-    bool rectified;                   /* where its value is zero, no gradient goes further back */
+    bool folded;          /* a later layer does its work */
+    bool rectified;       /* zero only where ReLUs gave zero, so no gradient goes back from there */
+    bool reads_rectified; /* its first input is */
     const struct mx_layer *depthwise; /* a folded layer that runs first, on `inputs[0]` */
 
     mx_packing packing;
-    int slopes_at; /* among the weights, for PReLU */
+    mx_packing trained; /* the weights that the optimiser moves, and their gradient */
+    int slopes_at;      /* among the weights, for PReLU */
     mx_layout layout;
     mx_offsets offsets;
     int last_reader;

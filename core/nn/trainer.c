@@ -8,19 +8,6 @@
 /* Weights in a block: few enough to share out evenly, and to be summed in the first-level cache. */
 enum { BLOCK_FLOATS = 4096 };
 
-static bool place_transposed(mx_trainer *trainer, int index, mx_error *error) {
-    const mx_plan *plan = &trainer->network->plan;
-    const mx_layer *layer = &plan->layers[index];
-    trainer->layers[index].transposed_at = -1;
-    if (layer->op != MX_OP_CONVOLUTION || !trainer->layers[layer->inputs[0]].needs_gradient)
-        return true;
-    mx_packing tap = mx_transposed_tap(plan->layers[layer->inputs[0]].layout.shape.channels,
-                                       layer->layout.shape.channels);
-    int64_t size = (int64_t)layer->window.height * layer->window.width * tap.depth * tap.width;
-    return mx_reserve(size, &trainer->transposed_size, &trainer->layers[index].transposed_at,
-                      error);
-}
-
 static bool describe_layer(mx_trainer *trainer, int index, bool frozen, mx_error *error) {
     const mx_layer *layer = &trainer->network->plan.layers[index];
     const mx_operation *operation = &trainer->network->operations.of[layer->op];
@@ -34,12 +21,12 @@ static bool describe_layer(mx_trainer *trainer, int index, bool frozen, mx_error
         return mx_fail(error, MX_ERROR_UNAVAILABLE,
                        "node %d (%s) has no backward pass; freeze it and the nodes before it",
                        index, mx_op_name(layer->op));
-    if (!place_transposed(trainer, index, error)) return false;
+
     if (!trained->learns) return true;
     if (trained->has_records)
-        return mx_reserve(mx_record_size(&layer->packing), &trainer->records_size,
+        return mx_reserve(mx_record_size(&layer->trained), &trainer->records_size,
                           &trained->gradient_at, error);
-    return mx_reserve(mx_packing_size(&layer->packing), &trainer->shard_size, &trained->gradient_at,
+    return mx_reserve(mx_packing_size(&layer->trained), &trainer->shard_size, &trained->gradient_at,
                       error);
 }
 
@@ -47,7 +34,7 @@ static bool list_blocks(mx_trainer *trainer, mx_error *error) {
     const mx_plan *plan = &trainer->network->plan;
     size_t capacity = 0;
     for (int i = 0; i < plan->layer_count; i++) {
-        const mx_packing *packing = &plan->packings[i];
+        const mx_packing *packing = &plan->layers[i].trained;
         for (int row = 0; trainer->layers[i].learns && row <= packing->depth;) {
             mx_weight_block *blocks =
                 mx_grow(trainer->blocks, &capacity, (size_t)trainer->block_count + 1,
@@ -77,7 +64,7 @@ static bool allocate_state(mx_trainer *trainer, int max_batch, mx_error *error) 
         mx_allocate((size_t)max_batch, (size_t)trainer->records_size * sizeof(float), error);
     bool allocated =
         trainer->records && allocate(&trainer->losses, max_batch, error) &&
-        allocate(&trainer->transposed, trainer->transposed_size, error) &&
+
         allocate(&state->gradient, size, error) && allocate(&state->average, size, error) &&
         allocate(&state->velocity, size, error) && allocate(&state->squares, size, error);
     for (int shard = 0; shard < mx_min_int(max_batch, MX_SHARDS) && allocated; shard++)
@@ -101,15 +88,6 @@ static bool open_workers(mx_trainer *trainer, mx_error *error) {
     return trainer->workers != NULL;
 }
 
-static void transpose_layer(const mx_trainer *trainer, int index) {
-    int at = trainer->layers[index].transposed_at;
-    if (at < 0) return;
-    const mx_layer *layers = trainer->network->plan.layers, *layer = &layers[index];
-    mx_transpose_weights(&layer->packing, layers[layer->inputs[0]].layout.shape.channels,
-                         layer->layout.shape.channels, trainer->state.weights,
-                         trainer->transposed + at);
-}
-
 static bool fill_trainer(mx_trainer *trainer, const mx_graph *graph,
                          const mx_trainer_settings *settings, mx_error *error) {
     if (!mx_network_prepare(graph, settings->simd, true, &trainer->network, error)) return false;
@@ -118,11 +96,8 @@ static bool fill_trainer(mx_trainer *trainer, const mx_graph *graph,
     for (int i = 0; i < graph->node_count; i++)
         if (!describe_layer(trainer, i, settings->frozen && settings->frozen[i], error))
             return false;
-    if (!list_blocks(trainer, error) || !allocate_state(trainer, settings->max_batch, error) ||
-        !open_workers(trainer, error))
-        return false;
-    for (int i = 0; i < graph->node_count; i++) transpose_layer(trainer, i);
-    return true;
+    return list_blocks(trainer, error) && allocate_state(trainer, settings->max_batch, error) &&
+           open_workers(trainer, error);
 }
 
 bool mx_trainer_open(const mx_graph *graph, const mx_trainer_settings *settings,
@@ -152,10 +127,9 @@ void mx_trainer_close(mx_trainer *trainer) {
         mx_free(trainer->workers[i].loss_gradient);
     }
     for (int shard = 0; shard < MX_SHARDS; shard++) mx_free(trainer->shards[shard]);
-    void *owned[] = {trainer->workers,        trainer->layers,        trainer->blocks,
-                     trainer->records,        trainer->losses,        trainer->transposed,
-                     trainer->state.gradient, trainer->state.average, trainer->state.velocity,
-                     trainer->state.squares};
+    void *owned[] = {trainer->workers,       trainer->layers,         trainer->blocks,
+                     trainer->records,       trainer->losses,         trainer->state.gradient,
+                     trainer->state.average, trainer->state.velocity, trainer->state.squares};
     for (int i = 0; i < MX_COUNT(owned); i++) mx_free(owned[i]);
     mx_network_close(trainer->network);
     mx_free(trainer);
@@ -173,7 +147,7 @@ static void update_block(void *context, int index, int worker) {
     const mx_weight_block *block = &trainer->blocks[index];
     const mx_trained_layer *trained = &trainer->layers[block->layer];
     if (!mx_layer_was_reached(trained)) return;
-    const mx_packing *packing = &trainer->network->plan.packings[block->layer];
+    const mx_packing *packing = &trainer->network->plan.layers[block->layer].trained;
     mx_optimiser_step step = job->step;
     step.number = trained->steps + 1;
     if (block->first_row == packing->depth) step.update.weight_decay = 0;
@@ -186,7 +160,9 @@ static void finish_layer(void *context, int index, int worker) {
     mx_trainer *trainer = context;
     if (!mx_layer_was_reached(&trainer->layers[index])) return;
     trainer->layers[index].steps++;
-    transpose_layer(trainer, index);
+    const mx_layer *layer = &trainer->network->plan.layers[index];
+    if (layer->trained.transposed)
+        mx_transpose_weights(&layer->trained, &layer->packing, trainer->state.weights);
 }
 
 float mx_trainer_update(mx_trainer *trainer, const mx_update *update) {
@@ -210,5 +186,6 @@ void mx_trainer_export(const mx_trainer *trainer, mx_trained what, mx_graph *gra
         [MX_TRAINED_GRADIENT] = trainer->state.gradient,
     };
     for (int i = 0; i < graph->node_count; i++)
-        mx_unpack_weights(&trainer->network->plan.packings[i], sources[what], &graph->nodes[i]);
+        mx_unpack_weights(&trainer->network->plan.layers[i].trained, sources[what],
+                          &graph->nodes[i]);
 }

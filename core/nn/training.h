@@ -17,8 +17,8 @@ typedef struct {
     bool needs_gradient; /* it or a layer before it learns */
     bool has_records;    /* its gradient is in each sample's record, not in each shard */
     bool reached[MX_SHARDS];
-    int gradient_at;   /* in a shard, or in a sample's records */
-    int transposed_at; /* -1 for none */
+    int gradient_at; /* in a shard, or in a sample's records */
+
     int steps;
 } mx_trained_layer;
 
@@ -46,10 +46,10 @@ struct mx_trainer {
     mx_worker *workers;
 
     mx_optimiser_state state; /* its weights are the network's */
-    float *transposed;
+
     float *shards[MX_SHARDS];
     float *records, *losses; /* by sample */
-    int shard_size, records_size, transposed_size;
+    int shard_size, records_size;
 };
 
 static inline bool mx_layer_was_reached(const mx_trained_layer *layer) {

@@ -5,12 +5,19 @@
 #include "base/simd.h"
 #include "nn/operations.h"
 
-/* `slopes` is read only for PReLU. */
-static inline mx_vec vec_activate(mx_vec value, mx_activation activation, const float *slopes) {
+/* Constant arguments must reach the loops over a few vectors, or those end up in memory. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
+/* Only PReLU has any. */
+static inline mx_vec vec_slopes(mx_activation activation, const float *slopes, int channel) {
+    return activation == MX_PRELU ? vec_load(slopes + channel) : vec_zero();
+}
+
+static inline mx_vec vec_activate(mx_vec value, mx_activation activation, mx_vec slopes) {
     if (activation == MX_LINEAR) return value;
     mx_vec positive = vec_max(value, vec_zero());
     if (activation == MX_RELU) return positive;
-    return vec_fma(vec_min(value, vec_zero()), vec_load(slopes), positive);
+    return vec_fma(vec_min(value, vec_zero()), slopes, positive);
 }
 
 /* The gradient before a linear or ReLU activation whose result was `out`. */
