@@ -55,10 +55,12 @@ bool mx_detector_fills_view(mx_face_window face, mx_face_window view) {
 }
 
 static mx_candidate decode_anchor(const float *box, float logit, mx_point anchor, mx_affine map) {
+    mx_point left = mx_affine_apply(map, (mx_point){box[4], box[5]});
+    mx_point right = mx_affine_apply(map, (mx_point){box[6], box[7]});
     return (mx_candidate){
         .centre = mx_affine_apply(map, (mx_point){anchor.x + box[0], anchor.y + box[1]}),
         .side_px = fmaxf(box[2], box[3]) * mx_affine_scale(map),
-        .eye_line = {(box[6] - box[4]) * map.xx, (box[7] - box[5]) * map.yy},
+        .eye_line = {right.x - left.x, right.y - left.y},
         .score = 1 / (1 + expf(-logit)),
     };
 }

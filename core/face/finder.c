@@ -10,8 +10,12 @@
 
 /* A window has settled when a fit moves or resizes it by less than this share of its side. */
 static const float SETTLED_CHANGE = 0.02F;
-/* A tracked face that moved by more than this was fitted off centre, so it is fitted again. */
-static const float TRACKED_CHANGE = 0.06F;
+/* After a jump the mesh can settle on half a face and be sure of it, so past this change the
+ * detector is asked, in a view of so many windows a side. Less change costs time in lively clips. */
+static const float JUMP_CHANGE = 0.05F;
+static const float JUMP_VIEW = 2;
+/* A detection that overlaps the last window less than this is a neighbour. */
+static const float JUMP_OVERLAP = 0.15F;
 enum { MAX_FITS = 4 };
 
 typedef enum { DETECTOR, MESH, NETWORKS } network_role;
@@ -210,23 +214,39 @@ static float window_change(mx_face_window from, mx_face_window to) {
     return fmaxf(fmaxf(moved, fabsf(to.side_px - from.side_px)) / from.side_px, turned);
 }
 
-static bool fit_until(mx_search *search, const mx_frame *frame, mx_face_window window,
-                      float max_change, mx_mesh *mesh, mx_error *error) {
+bool mx_search_settle(mx_search *search, const mx_frame *frame, mx_face_window window,
+                      mx_mesh *mesh, mx_error *error) {
     for (int fit = 0; fit < MAX_FITS; fit++) {
         if (!mx_search_fit(search, frame, window, mesh, error)) return false;
-        if (!mx_mesh_has_face(mesh) || window_change(window, mesh->next) < max_change) break;
+        if (!mx_mesh_has_face(mesh) || window_change(window, mesh->next) < SETTLED_CHANGE) break;
         window = mesh->next;
     }
     return true;
 }
 
-bool mx_search_settle(mx_search *search, const mx_frame *frame, mx_face_window window,
-                      mx_mesh *mesh, mx_error *error) {
-    return fit_until(search, frame, window, SETTLED_CHANGE, mesh, error);
+/* The detection that overlaps `last` most, or NULL if none does enough. */
+static const mx_face_window *match(const mx_detections *found, mx_face_window last) {
+    const mx_face_window *best = NULL;
+    float most = JUMP_OVERLAP;
+    for (int face = 0; face < found->count; face++) {
+        float overlap = mx_face_window_overlap(last, found->windows[face]);
+        if (overlap <= most) continue;
+        most = overlap;
+        best = &found->windows[face];
+    }
+    return best;
 }
 
-bool mx_search_track(mx_search *search, const mx_frame *frame, mx_mesh *mesh, mx_error *error) {
-    return fit_until(search, frame, mesh->next, TRACKED_CHANGE, mesh, error);
+bool mx_search_track(mx_search *search, const mx_frame *frame, mx_face_window last, mx_mesh *mesh,
+                     mx_error *error) {
+    if (!mx_search_fit(search, frame, last, mesh, error)) return false;
+    if (!mx_mesh_has_face(mesh) || window_change(last, mesh->next) < JUMP_CHANGE) return true;
+    mx_face_window view = {last.centre, JUMP_VIEW * last.side_px, last.roll_radians};
+    mx_detections found;
+    if (!detect_in(search, frame, &view, 1, &found, error)) return false;
+    const mx_face_window *window = match(&found, last);
+    mesh->presence = 0;
+    return !window || mx_search_settle(search, frame, *window, mesh, error);
 }
 
 static bool find_largest(mx_search *search, const mx_frame *frame, mx_mesh *mesh, mx_error *error) {
@@ -247,6 +267,6 @@ static bool find_largest(mx_search *search, const mx_frame *frame, mx_mesh *mesh
 }
 
 bool mx_search_follow(mx_search *search, const mx_frame *frame, mx_mesh *mesh, mx_error *error) {
-    if (mx_mesh_has_face(mesh) && !mx_search_track(search, frame, mesh, error)) return false;
+    if (mx_mesh_has_face(mesh) && !mx_search_track(search, frame, mesh->next, mesh, error)) return false;
     return mx_mesh_has_face(mesh) || find_largest(search, frame, mesh, error);
 }

@@ -23,8 +23,10 @@ bool mx_search_fit(mx_search *search, const mx_frame *frame, mx_face_window wind
 /* Fits again until the window stops moving, as a window from the detector needs. */
 bool mx_search_settle(mx_search *search, const mx_frame *frame, mx_face_window window,
                       mx_mesh *mesh, mx_error *error);
-/* Moves a mesh that has a face into the next frame: one fit, or more if the face moved far. */
-bool mx_search_track(mx_search *search, const mx_frame *frame, mx_mesh *mesh, mx_error *error);
+/* Fits the face whose mesh in an earlier frame had `last` as its next window: in one run, unless
+ * the face has jumped, as at a cut. */
+bool mx_search_track(mx_search *search, const mx_frame *frame, mx_face_window last, mx_mesh *mesh,
+                     mx_error *error);
 
 /* Follows one face. If `mesh` has a face, it is tracked into this frame; if not, or if it is lost,
  * the frame's largest face is taken. Start with a zeroed mesh, and ask `mx_mesh_has_face` after. */
