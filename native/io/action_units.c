@@ -1,21 +1,23 @@
 #include "io/action_units.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum { MAX_CHOICES = 16 };
+static const char DIGITS[] = "0123456789";
 
 /* The units between two plus signs: "4", "4?" or "(R6 or R12)". */
 typedef struct {
     int numbers[MAX_CHOICES];
     int count;
-    bool doubted;
+    bool doubted, remarked;
     bool open; /* an "or" awaits its next choice */
 } unit_term;
 
 static void end_term(unit_term *term, mx_action_units *units) {
-    bool certain = !term->doubted;
+    bool certain = !term->doubted && !term->remarked;
     /* "L12 or R12" leaves only the side in doubt. */
     for (int index = 1; index < term->count; index++)
         certain &= term->numbers[index] == term->numbers[0];
@@ -30,53 +32,54 @@ static void end_term(unit_term *term, mx_action_units *units) {
     *term = (unit_term){0};
 }
 
-/* Reads such as "AU12", "R12B" or "A1": FACS puts the side before the number, and the strength
- * after. Returns what follows, or NULL. */
-static const char *read_unit(const char *text, unit_term *term, mx_action_units *units) {
-    static const char PREFIX_LETTERS[] = "AUDMLRTBSauldmrtbs", SUFFIX_LETTERS[] = "ABCDELRabcdelr";
-    text += strspn(text, PREFIX_LETTERS);
-    text += strspn(text, " _");
-    size_t digits = strspn(text, "0123456789");
-    if (digits < 1 || digits > 2) return NULL;
+/* Reads the number of a unit. Returns what follows, or NULL. */
+static const char *read_number(const char *text, unit_term *term, mx_action_units *units) {
+    if (strspn(text, DIGITS) > 2) return NULL;
     if (!term->open && term->count > 0) end_term(term, units);
     if (term->count == MAX_CHOICES) return NULL;
     char *end;
     term->numbers[term->count++] = (int)strtol(text, &end, 10);
     term->open = false;
     /* A column of numbers that has gaps is saved as decimals. */
-    if (strcmp(end, ".0") == 0) return end + 2;
-    return end + strspn(end, SUFFIX_LETTERS);
+    return strcmp(end, ".0") == 0 ? end + 2 : end;
 }
 
-/* Returns what follows the sign, word or unit at `text`, or NULL. */
-static const char *read_token(const char *text, unit_term *term, mx_action_units *units) {
-    if (strchr(" \t()", *text)) return text + 1;
-    if (strchr("+,;&", *text)) {
-        end_term(term, units);
-        return text + 1;
-    }
-    if (*text == '?') {
-        term->doubted = true;
-        return text + 1;
-    }
-    if (*text == '/' || strncasecmp(text, "or", 2) == 0) {
+/* A side, a strength, "AU", "or", or a coder's remark, such as "ref" for a unit that was there
+ * before the movement. Returns what follows. */
+static const char *read_word(const char *text, unit_term *term) {
+    size_t length = 0;
+    while (isalpha((unsigned char)text[length])) length++;
+    if (length == 2 && strncasecmp(text, "or", 2) == 0)
         term->open = true;
-        return term->count > 0 ? text + (*text == '/' ? 1 : 2) : NULL;
-    }
-    return read_unit(text, term, units);
+    else if (length > 1 && strspn(text, "AUDLRaudlr") < length)
+        term->remarked = true;
+    return text + length;
+}
+
+/* Returns what follows the sign, word or number at `text`, or NULL. */
+static const char *read_token(const char *text, unit_term *term, mx_action_units *units) {
+    if (isdigit((unsigned char)*text)) return read_number(text, term, units);
+    if (isalpha((unsigned char)*text)) return read_word(text, term);
+    if (strchr("+,;&", *text))
+        end_term(term, units);
+    else if (*text == '?')
+        term->doubted = true;
+    else if (*text == '/')
+        term->open = true;
+    else if (!strchr(" \t()_*", *text))
+        return NULL;
+    return text + 1;
 }
 
 bool mx_action_units_parse(const char *text, mx_action_units *units, mx_error *error) {
-    memset(units->states, MX_UNIT_ABSENT, sizeof units->states);
-    if (strcasecmp(text, "none") == 0) return true;
+    memset(units->states, text[strspn(text, " ?")] ? MX_UNIT_ABSENT : MX_UNIT_UNKNOWN,
+           sizeof units->states);
+    if (!text[strspn(text, " ?")] || strcasecmp(text, "none") == 0) return true;
     unit_term term = {0};
-    const char *at = text;
+    const char *at = strpbrk(text, DIGITS) ? text : NULL;
     while (at && *at) at = read_token(at, &term, units);
-    bool whole = at && !term.open;
     end_term(&term, units);
-    if (!whole || !strpbrk(text, "0123456789")) *units = (mx_action_units){0};
-    return whole ||
-           mx_fail(error, MX_ERROR_INPUT,
-                   "expected action units such as \"4+L10\", \"none\" or a blank, not \"%s\"",
-                   text);
+    return at || mx_fail(error, MX_ERROR_INPUT,
+                         "expected action units such as \"4+L10\", \"none\" or a blank, not \"%s\"",
+                         text);
 }

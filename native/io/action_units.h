@@ -14,7 +14,8 @@ typedef struct {
 } mx_action_units;
 
 /* Sides and strengths are dropped. Units that are not named are absent. A unit that is doubted
- * ("4?") or is one of several choices ("6 or 12") is unknown, as are all for "" and "?". */
+ * ("4?"), has a remark ("ref(7)") or is one of several choices ("6 or 12") is unknown, as are all
+ * for "" and "?". */
 bool mx_action_units_parse(const char *text, mx_action_units *units, mx_error *error);
 
 #endif
