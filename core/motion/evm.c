@@ -13,10 +13,9 @@
 #include <float.h>
 #include <math.h>
 
-enum { MAX_CHANNELS = 3, MAX_FACTOR = 1000 };
+enum { MAX_CHANNELS = 3 };
 /* The top level is the last with this many pixels a side: 7 x 7 for a face of 112. */
 enum { MIN_TOP_SIDE = 4 };
-static const double MIN_HZ = 0.01, MAX_HZ = MX_MAX_FPS / 2.0;
 /* Short enough to pass for no time, and long enough to divide by. */
 static const double INSTANT_S = 1e-6;
 /* By then the slowest filter has long come to rest. */
@@ -48,16 +47,16 @@ static bool check_settings(const mx_evm_settings *settings, mx_error *error) {
     if (settings->channels < 1 || settings->channels > MAX_CHANNELS)
         return mx_fail(error, MX_ERROR_ARGUMENT, "expected 1 to %d channels to magnify, but got %d",
                        MAX_CHANNELS, settings->channels);
-    if (!(settings->factor >= 0 && settings->factor <= MAX_FACTOR))
+    if (!(settings->factor >= 0 && settings->factor <= MX_EVM_MAX_FACTOR))
         return mx_fail(error, MX_ERROR_ARGUMENT,
-                       "expected a magnification factor from 0 to %d, but got %g", MAX_FACTOR,
+                       "expected a magnification factor from 0 to %d, but got %g", MX_EVM_MAX_FACTOR,
                        settings->factor);
-    if (!(settings->low_hz >= (float)MIN_HZ && settings->low_hz < settings->high_hz &&
-          settings->high_hz <= MAX_HZ))
+    if (!(settings->low_hz >= (float)MX_EVM_MIN_HZ && settings->low_hz < settings->high_hz &&
+          settings->high_hz <= MX_EVM_MAX_HZ))
         return mx_fail(error, MX_ERROR_ARGUMENT,
                        "expected a band from a lower to a higher frequency, within %g to %g Hz, "
                        "but got %g to %g Hz",
-                       MIN_HZ, MAX_HZ, settings->low_hz, settings->high_hz);
+                       MX_EVM_MIN_HZ, MX_EVM_MAX_HZ, settings->low_hz, settings->high_hz);
     return true;
 }
 

@@ -5,6 +5,10 @@
 
 #include "image/plane.h"
 
+#define MX_EVM_MIN_HZ 0.01
+#define MX_EVM_MAX_HZ 1000.0
+enum { MX_EVM_MAX_FACTOR = 1000 };
+
 typedef struct {
     int width, height;
     int channels; /* 1 to 3 planes a frame */

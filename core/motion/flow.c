@@ -57,7 +57,7 @@ static const struct {
 } WHEEL[] = {{0, {1, 0, 0}},  {15, {1, 1, 0}}, {21, {0, 1, 0}}, {25, {0, 1, 1}},
              {36, {0, 0, 1}}, {49, {1, 0, 1}}, {55, {1, 0, 0}}};
 
-static void paint_pixel(float u, float v, float full_px, uint8_t *rgb) {
+static void paint_pixel(float u, float v, float full_px, uint8_t *rgba) {
     float turns = atan2f(v, u) / (float)(2 * MX_PI);
     float place = mx_clamp(turns - floorf(turns), 0, 1) * WHEEL[MX_COUNT(WHEEL) - 1].place;
     int next = 1;
@@ -66,13 +66,14 @@ static void paint_pixel(float u, float v, float full_px, uint8_t *rgb) {
     float saturation = mx_clamp(sqrtf(u * u + v * v) / full_px, 0, 1);
     for (int c = 0; c < 3; c++) {
         float hue = WHEEL[next - 1].rgb[c] * (1 - share) + WHEEL[next].rgb[c] * share;
-        rgb[c] = (uint8_t)lrintf(255 * (1 - saturation * (1 - hue)));
+        rgba[c] = (uint8_t)lrintf(255 * (1 - saturation * (1 - hue)));
     }
+    rgba[3] = 255;
 }
 
-void mx_flow_paint(const mx_flow *flow, float full_px, uint8_t *rgb) {
+void mx_flow_paint(const mx_flow *flow, float full_px, uint8_t *rgba) {
     for (int y = 0; y < flow->u.height; y++) {
         const float *u = mx_plane_row(&flow->u, y), *v = mx_plane_row(&flow->v, y);
-        for (int x = 0; x < flow->u.width; x++, rgb += 3) paint_pixel(u[x], v[x], full_px, rgb);
+        for (int x = 0; x < flow->u.width; x++, rgba += 4) paint_pixel(u[x], v[x], full_px, rgba);
     }
 }

@@ -19,8 +19,8 @@ void mx_flow_strain(const mx_flow *flow, const mx_plane *strain);
 /* The length of the longest vector, in pixels. */
 float mx_flow_longest(const mx_flow *flow);
 
-/* Paints width x height x 3 bytes of red, green and blue with the Middlebury colour wheel: hue
+/* Paints width x height x 4 bytes of opaque RGBA with the Middlebury colour wheel: hue
  * shows direction (right is red), and white turns to full colour at a length of `full_px`. */
-void mx_flow_paint(const mx_flow *flow, float full_px, uint8_t *rgb);
+void mx_flow_paint(const mx_flow *flow, float full_px, uint8_t *rgba);
 
 #endif

@@ -1,0 +1,7 @@
+# tests/bench/tvl1.c is the program bench_tvl1, which tests/bench/tvl1.py runs.
+file(GLOB drivers CONFIGURE_DEPENDS *.c)
+foreach(driver ${drivers})
+  cmake_path(GET driver STEM name)
+  add_executable(bench_${name} ${driver})
+  target_link_libraries(bench_${name} PRIVATE microexpr mx_internal mx_native)
+endforeach()
