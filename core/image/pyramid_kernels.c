@@ -37,53 +37,76 @@ static inline mx_vec reduce_line(const float *at) {
                       vec_evens(vec_load(at + 2), vec_load(next + 2)));
 }
 
+/* A row's last vector overlaps the one before it, which is much faster than a partial one. Only a
+ * row that is narrower than a vector needs that. */
+static inline int last_start(int width, int step) { return mx_max_int(width - step, 0); }
+
 static void reduce(const mx_plane *fine, float gain, const mx_plane *coarse, float *scratch) {
-    const int fine_width = fine->width, width = coarse->width;
+    const int fine_width = fine->width, fine_last = last_start(fine_width, MX_LANES);
+    const int width = coarse->width, last = last_start(width, MX_LANES);
     float *line = scratch + MX_MAX_LANES;
     mx_vec scale = vec_splat(gain / 256);
     for (int y = 0; y < coarse->height; y++) {
         const float *rows[5];
         for (int k = 0; k < 5; k++) rows[k] = clamped_row(fine, 2 * y + k - 2);
-        int x = 0;
-        for (; x + MX_LANES <= fine_width; x += MX_LANES)
+        vec_store(line + fine_last, reduce_columns(rows, fine_last, fine_width));
+        for (int x = 0; x < fine_last; x += MX_LANES)
             vec_store(line + x, reduce_columns(rows, x, MX_LANES));
-        if (x < fine_width) vec_store(line + x, reduce_columns(rows, x, fine_width - x));
         repeat_ends(line, fine_width);
 
         float *out = mx_plane_row(coarse, y);
-        for (x = 0; x < width; x += MX_LANES)
-            vec_store_some(out + x, vec_mul(reduce_line(line + (ptrdiff_t)2 * x), scale),
-                           width - x);
+        for (int next = 0; next < width; next += MX_LANES) {
+            ptrdiff_t x = mx_min_int(next, last);
+            vec_store_some(out + x, vec_mul(reduce_line(line + 2 * x), scale), width);
+        }
     }
 }
 
-static void expand_columns(const mx_plane *coarse, int fine_y, float gain, float *line) {
-    const int width = coarse->width, y = fine_y / 2;
-    const float *above = clamped_row(coarse, y - 1), *middle = mx_plane_row(coarse, y);
-    const float *below = clamped_row(coarse, y + 1);
-    for (int x = 0; x < width; x += MX_LANES) {
-        mx_vec b = vec_load_some(middle + x, width - x), c = vec_load_some(below + x, width - x);
-        mx_vec sum =
-            fine_y % 2 ? taps_44(b, c) : taps_161(vec_load_some(above + x, width - x), b, c);
-        vec_store(line + x, vec_mul(sum, vec_splat(gain / 64)));
-    }
-    repeat_ends(line, width);
+/* One coarse row gives two fine ones. */
+typedef struct {
+    float *on, *between;
+} line_pair;
+
+static inline void expand_columns(const float *const *rows, int x, int count, mx_vec scale,
+                                  line_pair lines) {
+    mx_vec above = vec_load_some(rows[0] + x, count), middle = vec_load_some(rows[1] + x, count);
+    mx_vec below = vec_load_some(rows[2] + x, count);
+    vec_store(lines.on + x, vec_mul(taps_161(above, middle, below), scale));
+    vec_store(lines.between + x, vec_mul(taps_44(middle, below), scale));
+}
+
+static inline void expand_vectors(const float *at, int count, float *out) {
+    mx_vec middle = vec_load(at), right = vec_load(at + 1);
+    mx_vec on = taps_161(vec_load(at - 1), middle, right), between = taps_44(middle, right);
+    vec_store_some(out, vec_zip_low(on, between), count);
+    if (count > MX_LANES)
+        vec_store_some(out + MX_LANES, vec_zip_high(on, between), count - MX_LANES);
+}
+
+static inline void expand_line(const float *line, int width, float *out) {
+    int x = 0;
+    for (; x + 2 * MX_LANES <= width; x += 2 * MX_LANES)
+        expand_vectors(line + x / 2, 2 * MX_LANES, out + x);
+    if (x == width) return;
+    x = mx_round_up(last_start(width, 2 * MX_LANES), 2);
+    expand_vectors(line + x / 2, width - x, out + x);
 }
 
 static void expand(const mx_plane *coarse, float gain, const mx_plane *fine, float *scratch) {
-    const int width = fine->width;
-    float *line = scratch + MX_MAX_LANES;
-    for (int y = 0; y < fine->height; y++) {
-        expand_columns(coarse, y, gain, line);
-        float *out = mx_plane_row(fine, y);
-        for (int x = 0; x < width; x += 2 * MX_LANES) {
-            const float *at = line + x / 2;
-            mx_vec middle = vec_load(at), right = vec_load(at + 1);
-            mx_vec on = taps_161(vec_load(at - 1), middle, right), between = taps_44(middle, right);
-            vec_store_some(out + x, vec_zip_low(on, between), width - x);
-            if (x + MX_LANES < width)
-                vec_store_some(out + x + MX_LANES, vec_zip_high(on, between), width - x - MX_LANES);
-        }
+    const int width = coarse->width, last = last_start(width, MX_LANES);
+    float *first_line = scratch + MX_MAX_LANES;
+    line_pair lines = {first_line, first_line + mx_round_up(width, MX_MAX_LANES) + MX_MAX_LANES};
+    mx_vec scale = vec_splat(gain / 64);
+    for (int y = 0; y < coarse->height; y++) {
+        const float *rows[3];
+        for (int k = 0; k < 3; k++) rows[k] = clamped_row(coarse, y + k - 1);
+        expand_columns(rows, last, width, scale, lines);
+        for (int x = 0; x < last; x += MX_LANES) expand_columns(rows, x, MX_LANES, scale, lines);
+        repeat_ends(lines.on, width);
+        repeat_ends(lines.between, width);
+        expand_line(lines.on, fine->width, mx_plane_row(fine, 2 * y));
+        if (2 * y + 1 < fine->height)
+            expand_line(lines.between, fine->width, mx_plane_row(fine, 2 * y + 1));
     }
 }
 

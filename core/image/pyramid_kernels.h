@@ -4,7 +4,7 @@
 #include "base/dispatch.h"
 #include "image/plane.h"
 
-enum { MX_PYRAMID_SCRATCH_MARGIN = 4 * MX_MAX_LANES };
+enum { MX_PYRAMID_SCRATCH_MARGIN = 6 * MX_MAX_LANES };
 
 /* `scratch` holds a fine row and the margin. */
 typedef struct {

@@ -49,8 +49,8 @@ static bool check_settings(const mx_evm_settings *settings, mx_error *error) {
                        MAX_CHANNELS, settings->channels);
     if (!(settings->factor >= 0 && settings->factor <= MX_EVM_MAX_FACTOR))
         return mx_fail(error, MX_ERROR_ARGUMENT,
-                       "expected a magnification factor from 0 to %d, but got %g", MX_EVM_MAX_FACTOR,
-                       settings->factor);
+                       "expected a magnification factor from 0 to %d, but got %g",
+                       MX_EVM_MAX_FACTOR, settings->factor);
     if (!(settings->low_hz >= (float)MX_EVM_MIN_HZ && settings->low_hz < settings->high_hz &&
           settings->high_hz <= MX_EVM_MAX_HZ))
         return mx_fail(error, MX_ERROR_ARGUMENT,

@@ -1,5 +1,6 @@
 #include "motion/evm_kernels.h"
 
+#include "base/scalar.h"
 #include "base/simd.h"
 
 /* Keeps the state of a still pixel from decaying into denormal numbers, which are slow. */
@@ -29,11 +30,12 @@ static void add(const mx_plane *a, const mx_plane *b, float low, float high, con
     for (int y = 0; y < out->height; y++) {
         const float *row_a = mx_plane_row(a, y), *row_b = mx_plane_row(b, y);
         float *row = mx_plane_row(out, y);
-        for (int x = 0; x < width; x += MX_LANES) {
-            mx_vec sum =
-                vec_add(vec_load_some(row_a + x, width - x), vec_load_some(row_b + x, width - x));
-            vec_store_some(row + x, vec_clamp(sum, vec_splat(low), vec_splat(high)), width - x);
+        int x = 0;
+        for (; x + MX_LANES <= width; x += MX_LANES) {
+            mx_vec sum = vec_add(vec_load(row_a + x), vec_load(row_b + x));
+            vec_store(row + x, vec_clamp(sum, vec_splat(low), vec_splat(high)));
         }
+        for (; x < width; x++) row[x] = mx_clamp(row_a[x] + row_b[x], low, high);
     }
 }
 

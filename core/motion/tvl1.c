@@ -17,6 +17,8 @@ static const float FLAT_GRADIENT_SQUARE = 1e-6F;
 enum { MIN_LEVEL_SIDE = 12 };
 /* Up to this size, a picture is taken for a crop of a face: smooth motion, under sensor noise. */
 enum { MAX_FACE_PIXELS = 256 * 256 };
+/* A level's shading is the level this far above it, enlarged. */
+enum { SHADING_LEVELS = 2, MAX_LEVELS = MX_MAX_PYRAMID_LEVELS + SHADING_LEVELS };
 /* Floats by which each field starts later in its block than the one before. Large blocks start at
  * the same place in a page, and the fields would otherwise compete for the same cache sets. */
 enum { FIELD_STAGGER = 80 };
@@ -27,21 +29,23 @@ struct mx_tvl1 {
     const mx_image_kernels *image_kernels;
     mx_pyramid pyramid;
     float *blur_scratch;
-    int level_count;
-    mx_tvl1_level levels[MX_MAX_PYRAMID_LEVELS];
-    float *blocks[MX_MAX_PYRAMID_LEVELS][MX_TVL1_FIELDS];
+    int level_count; /* with flow; SHADING_LEVELS more hold only images */
+    mx_tvl1_level levels[MAX_LEVELS];
+    float *blocks[MAX_LEVELS][MX_TVL1_FIELDS];
 };
 
 /* Tuned on faces that move 0.1 to 12 px of 112. A low coupling and many iterations after few warps
  * spread a small, smooth motion furthest through the noise. */
 static const mx_tvl1_settings FOR_FACES = {
-    .warps = 2,
+    .warps = 4,
     .finest_warps = 1,
     .iterations = 40,
-    .data_weight = 0.25F,
+    .data_weight = 0.35F,
     .coupling = 0.15F,
     .smoothing = 0.15F,
-    .noise = 2.5F,
+    .noise = 2.8F,
+    .coarse_boost = 1,
+    .shading = 0.9F,
 };
 
 /* Tuned on Middlebury's scenes, whose flow has sharp edges. */
@@ -81,9 +85,11 @@ static bool check_settings(const mx_tvl1_settings *settings, mx_error *error) {
                        MX_TVL1_MIN_SIDE, MX_TVL1_MIN_SIDE, settings->width, settings->height);
     if (settings->levels < 1 || settings->warps < 1 || settings->finest_warps < 0 ||
         settings->iterations < 1 || !(settings->data_weight > 0 && settings->coupling > 0) ||
-        !(settings->noise >= 0 && settings->smoothing >= 0 && settings->smoothing <= 1.0F / 3))
+        !(settings->noise >= 0 && settings->coarse_boost >= 0 && settings->shading >= 0 &&
+          settings->shading <= 1 && settings->smoothing >= 0 && settings->smoothing <= 1.0F / 3))
         return mx_fail(error, MX_ERROR_ARGUMENT,
-                       "TV-L1 needs positive levels, warps, iterations and weights, and smoothing "
+                       "TV-L1 needs positive levels, warps, iterations and weights, shading from 0 "
+                       "to 1, and smoothing "
                        "from 0 to 1/3; start from mx_default_tvl1_settings");
     return true;
 }
@@ -106,7 +112,7 @@ static bool allocate_level(mx_tvl1 *tvl1, int index, mx_error *error) {
 
 static bool allocate(mx_tvl1 *tvl1, mx_error *error) {
     int width = tvl1->settings.width;
-    for (int index = 0; index < tvl1->level_count; index++)
+    for (int index = 0; index < tvl1->level_count + SHADING_LEVELS; index++)
         if (!allocate_level(tvl1, index, error)) return false;
     tvl1->blur_scratch = mx_allocate(2 * (size_t)width + 2, sizeof(float), error);
     return tvl1->blur_scratch &&
@@ -135,7 +141,7 @@ bool mx_tvl1_open(const mx_tvl1_settings *settings, mx_tvl1 **tvl1, mx_error *er
 
 void mx_tvl1_close(mx_tvl1 *tvl1) {
     if (!tvl1) return;
-    for (int index = 0; index < tvl1->level_count; index++)
+    for (int index = 0; index < tvl1->level_count + SHADING_LEVELS; index++)
         for (int field = 0; field < MX_TVL1_FIELDS; field++) mx_free(tvl1->blocks[index][field]);
     mx_pyramid_free(&tvl1->pyramid);
     mx_free(tvl1->blur_scratch);
@@ -146,15 +152,33 @@ void mx_tvl1_close(mx_tvl1 *tvl1) {
 static void build_pyramid(mx_tvl1 *tvl1, const mx_plane *from, mx_tvl1_field field, float gain) {
     mx_plane fine = mx_tvl1_plane(&tvl1->levels[0], field);
     mx_plane_copy(from, &fine);
-    for (int index = 1; index < tvl1->level_count; index++) {
+    for (int index = 1; index < tvl1->level_count + SHADING_LEVELS; index++) {
         mx_plane coarse = mx_tvl1_plane(&tvl1->levels[index], field);
         mx_pyramid_reduce(&tvl1->pyramid, &fine, gain, &coarse);
         fine = coarse;
     }
 }
 
+/* Flicker and changes of exposure would otherwise pass for movement (Wedel et al. 2009). */
+static void remove_shading(const mx_tvl1 *tvl1, int index, mx_tvl1_field field) {
+    mx_plane shading = mx_tvl1_plane(&tvl1->levels[index + SHADING_LEVELS], field);
+    for (int above = SHADING_LEVELS - 1; above >= 0; above--) {
+        mx_plane finer = mx_tvl1_plane(&tvl1->levels[index + above], MX_TVL1_WARPED);
+        mx_pyramid_expand(&tvl1->pyramid, &shading, above ? 1 : tvl1->settings.shading, &finer);
+        shading = finer;
+    }
+    mx_plane image = mx_tvl1_plane(&tvl1->levels[index], field);
+    for (int y = 0; y < image.height; y++) {
+        float *row = mx_plane_row(&image, y);
+        const float *shades = mx_plane_row(&shading, y);
+        for (int x = 0; x < image.width; x++) row[x] -= shades[x];
+    }
+}
+
 static void load_image(mx_tvl1 *tvl1, const mx_plane *image, mx_tvl1_field field) {
     build_pyramid(tvl1, image, field, 1);
+    if (tvl1->settings.shading > 0)
+        for (int index = 0; index < tvl1->level_count; index++) remove_shading(tvl1, index, field);
     mx_plane finest = mx_tvl1_plane(&tvl1->levels[0], field);
     if (tvl1->settings.smoothing > 0 && tvl1->settings.finest_warps > 0)
         tvl1->image_kernels->blur(&finest, tvl1->settings.smoothing, tvl1->blur_scratch);
@@ -166,11 +190,15 @@ static void clear_fields(const mx_tvl1_level *level, mx_tvl1_field first, mx_tvl
         memset(level->fields[field], 0, bytes);
 }
 
-static void refine_level(const mx_tvl1 *tvl1, const mx_tvl1_level *level, int warps) {
+static void refine_level(const mx_tvl1 *tvl1, int index) {
     const mx_tvl1_settings *settings = &tvl1->settings;
-    mx_tvl1_steps steps = {.data_step = settings->data_weight * settings->coupling,
-                           .coupling = settings->coupling,
-                           .dual_step = DUAL_TIME_STEP / settings->coupling};
+    const mx_tvl1_level *level = &tvl1->levels[index];
+    int warps = index > 0 ? settings->warps : settings->finest_warps;
+    float boost = 1 + settings->coarse_boost * (float)index;
+    float coupling = settings->coupling * boost;
+    mx_tvl1_steps steps = {.data_step = settings->data_weight * boost * coupling,
+                           .coupling = coupling,
+                           .dual_step = DUAL_TIME_STEP / coupling};
     for (int warp = 0; warp < warps; warp++) {
         if (warp == 0) clear_fields(level, MX_TVL1_DUAL_UX, MX_TVL1_DUAL_VY);
         tvl1->kernels->warp(level);
@@ -206,8 +234,7 @@ void mx_tvl1_solve(mx_tvl1 *tvl1, const mx_plane *second, const mx_flow *start,
     }
     for (int index = coarsest; index >= 0; index--) {
         if (index < coarsest) enlarge_flow(tvl1, index);
-        refine_level(tvl1, &tvl1->levels[index],
-                     index > 0 ? tvl1->settings.warps : tvl1->settings.finest_warps);
+        refine_level(tvl1, index);
     }
     mx_plane u = mx_tvl1_plane(&tvl1->levels[0], MX_TVL1_U);
     mx_plane v = mx_tvl1_plane(&tvl1->levels[0], MX_TVL1_V);

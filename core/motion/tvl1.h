@@ -17,7 +17,9 @@ typedef struct {
     float coupling;    /* theta: more converges sooner, and rounds the flow's edges */
     float smoothing;   /* the side taps of a three-tap blur of both images, from 0 to 1/3 */
     float noise; /* brightness errors below this count by their square (Huber); 0 is pure L1 */
-    bool median; /* filter the flow after each warp, against outliers */
+    float coarse_boost; /* each coarser level, being less noisy, adds this share of both weights */
+    float shading;      /* the share of broad shading to take out of both images, from 0 to 1 */
+    bool median;        /* filter the flow after each warp, against outliers */
     mx_simd simd;
 } mx_tvl1_settings;
 

@@ -27,7 +27,7 @@ static inline float *pixel(const mx_plane *plane, int x, int y) {
 }
 
 static inline void fill_randomly(const mx_plane *plane, mx_random *random, float low, float high) {
-    FOR_EACH_PIXEL(plane, x, y) *pixel(plane, x, y) = mx_random_uniform(random, low, high);
+    FOR_EACH_PIXEL(plane, x, y) * pixel(plane, x, y) = mx_random_uniform(random, low, high);
 }
 
 static inline void assert_planes_near(const mx_plane *actual, const mx_plane *expected,

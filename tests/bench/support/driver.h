@@ -31,7 +31,8 @@ static inline mx_plane new_plane(int width, int height) {
 static inline mx_plane read_plane(int width, int height) {
     mx_plane plane = new_plane(width, height);
     for (int y = 0; y < height; y++)
-        require(fread(mx_plane_row(&plane, y), sizeof(float), (size_t)width, stdin) == (size_t)width,
+        require(fread(mx_plane_row(&plane, y), sizeof(float), (size_t)width, stdin) ==
+                    (size_t)width,
                 "the input ends early");
     return plane;
 }

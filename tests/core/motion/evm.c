@@ -165,7 +165,7 @@ static void check_channels(int width, int height, mx_simd simd, mx_random *rando
         fill_randomly(&frame[c], random, 0, 200);
     }
     mx_evm_push(evm, frame, 0);
-    FOR_EACH_PIXEL(frame, x, y) *pixel(&frame[0], x, y) += 30;
+    FOR_EACH_PIXEL(frame, x, y) * pixel(&frame[0], x, y) += 30;
     fill_randomly(&frame[2], random, 0, 255);
     mx_evm_push(evm, frame, 50);
     mx_evm_render(evm, frame, out);

@@ -26,7 +26,7 @@ TEST(strain_measures_stretch_and_shear_but_not_shift_or_turn) {
 TEST(paints_with_the_middlebury_wheel) {
     float u[] = {0, 2, 1, 0, -2, 0, 9}, v[] = {0, 0, 0, 2, 0, -2, 0};
     static const uint8_t expected[][4] = {
-        {255, 255, 255, 255}, {255, 0, 0, 255},  {255, 128, 128, 255}, {255, 234, 0, 255},
+        {255, 255, 255, 255}, {255, 0, 0, 255},   {255, 128, 128, 255}, {255, 234, 0, 255},
         {0, 197, 255, 255},   {103, 0, 255, 255}, {255, 0, 0, 255}};
     mx_flow flow = {mx_plane_over(u, MX_COUNT(u), 1), mx_plane_over(v, MX_COUNT(v), 1)};
     uint8_t rgba[sizeof expected];
