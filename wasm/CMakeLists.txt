@@ -1,1 +1,25 @@
-set(MX_WASM_STACK_BYTES 262144 CACHE INTERNAL "")
+set(MX_WASM_STACK_BYTES 262144 CACHE INTERNAL "The stack of the modules, and of the core's tests")
+add_link_options(-sALLOW_MEMORY_GROWTH -sSTACK_SIZE=${MX_WASM_STACK_BYTES} --no-entry
+                 -Wno-version-check) # see tools/environments/binaryen.yml
+
+# The core, as a bare module: with no loader of Emscripten's, there is nothing to trip a bundler.
+add_executable(mx_module module.c)
+target_link_libraries(mx_module PRIVATE mx_core)
+target_link_options(mx_module PRIVATE -sSTANDALONE_WASM -sINITIAL_HEAP=1MB)
+set_target_properties(mx_module PROPERTIES OUTPUT_NAME microexpr SUFFIX .wasm)
+
+# The command line's reader of frame folders and Y4M, on Node's file system.
+set(CMAKE_DISABLE_FIND_PACKAGE_Threads ON)
+set(CMAKE_DISABLE_FIND_PACKAGE_PkgConfig ON)
+add_subdirectory(../native native EXCLUDE_FROM_ALL)
+if(TARGET mx_stb)
+  file(GLOB sources CONFIGURE_DEPENDS ../native/io/*.c ../native/system/*.c)
+  add_executable(mx_reader_module reader.c ${sources})
+  target_include_directories(mx_reader_module PRIVATE ../native)
+  target_compile_definitions(mx_reader_module PRIVATE
+                             $<TARGET_PROPERTY:mx_native,INTERFACE_COMPILE_DEFINITIONS>)
+  target_link_libraries(mx_reader_module PRIVATE mx_core mx_stb)
+  target_link_options(mx_reader_module PRIVATE -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=node
+                      -sNODERAWFS -sEXPORTED_RUNTIME_METHODS=HEAPU8,ccall)
+  set_target_properties(mx_reader_module PROPERTIES OUTPUT_NAME reader)
+endif()

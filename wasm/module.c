@@ -1,0 +1,136 @@
+/* The core for JavaScript (src/core.ts), which passes only numbers and so knows no struct's layout.
+ * Each instance of the module holds one model and one finder. A call that fails returns 0. */
+#include "base/memory.h"
+#include "export.h"
+
+static mx_error error;
+static mx_model *model;
+static mx_finder *finder;
+static mx_frame frame;
+
+MX_EXPORT(int, error_status, void) { return (int)error.status; }
+MX_EXPORT(const char *, error_message, void) { return error.message; }
+
+MX_EXPORT(void *, allocate, size_t bytes) { return mx_allocate(bytes, 1, &error); }
+MX_EXPORT(void, release, void *block) { mx_free(block); }
+
+MX_EXPORT(bool, open_model, const void *bytes, size_t size) {
+    return mx_model_open(bytes, size, &model, &error);
+}
+
+MX_EXPORT(bool, open_finder, const void *bytes, size_t size) {
+    return mx_finder_open(bytes, size, &finder, &error);
+}
+
+MX_EXPORT(int, class_count, void) { return mx_model_class_count(model); }
+MX_EXPORT(const char *, class_name, int index) { return mx_model_class_name(model, index); }
+MX_EXPORT(int, action_unit_count, void) { return mx_model_action_unit_count(model); }
+MX_EXPORT(int, action_unit, int index) { return mx_model_action_unit(model, index); }
+
+MX_EXPORT(float, default_sensitivity, void) { return mx_default_settings().sensitivity; }
+
+MX_EXPORT(mx_analyzer *, open_stream, bool single, bool finds_faces, float sensitivity) {
+    mx_settings settings = mx_default_settings();
+    settings.single = single;
+    settings.finder = finds_faces ? finder : NULL;
+    settings.sensitivity = sensitivity;
+    mx_analyzer *stream = NULL;
+    return mx_analyzer_open(model, &settings, &stream, &error) ? stream : NULL;
+}
+
+MX_EXPORT(void, close_stream, mx_analyzer *stream) { mx_analyzer_close(stream); }
+
+/* A frame is described by these calls, this one first, and then pushed. */
+MX_EXPORT(void, set_picture, int format, int width, int height, bool limited_range, int matrix) {
+    frame = (mx_frame){.format = (mx_pixel_format)format,
+                       .width = width,
+                       .height = height,
+                       .limited_range = limited_range,
+                       .matrix = (mx_colour_matrix)matrix};
+}
+
+MX_EXPORT(void, set_plane, int index, const uint8_t *pixels, int stride) {
+    frame.planes[index] = pixels;
+    frame.strides[index] = stride;
+}
+
+MX_EXPORT(void, set_orientation, int rotation, bool mirrored, float pixel_aspect) {
+    frame.rotation = rotation;
+    frame.mirrored = mirrored;
+    frame.pixel_aspect = pixel_aspect;
+}
+
+MX_EXPORT(void, set_landmarks, const mx_point *points, int count) {
+    frame.landmarks = points;
+    frame.landmark_count = count;
+}
+
+MX_EXPORT(bool, push_frame, mx_analyzer *stream, double ms) {
+    frame.ms = ms;
+    return mx_analyzer_push(stream, &frame, &error);
+}
+
+MX_EXPORT(bool, flush_stream, mx_analyzer *stream) { return mx_analyzer_flush(stream, &error); }
+
+/* Results are records of doubles, which last until the next call. */
+enum { EVENT_FIELDS = 11 };
+static double record[EVENT_FIELDS + MX_MAX_CLASSES + MX_MAX_ACTION_UNITS];
+
+static double *put_moment(double *at, mx_moment moment) {
+    *at++ = (double)moment.frame;
+    *at++ = moment.ms;
+    return at;
+}
+
+MX_EXPORT(const double *, next_event, mx_analyzer *stream) {
+    mx_event event;
+    if (!mx_analyzer_next_event(stream, &event)) return NULL;
+    double *at = record;
+    *at++ = event.face;
+    *at++ = event.kind;
+    *at++ = event.truncated;
+    *at++ = event.uncertain;
+    at = put_moment(at, event.onset);
+    at = put_moment(at, event.apex);
+    at = put_moment(at, event.offset);
+    *at++ = event.label;
+    for (int i = 0; i < class_count(); i++) *at++ = event.probabilities[i];
+    for (int i = 0; i < action_unit_count(); i++) *at++ = event.action_units[i];
+    return record;
+}
+
+MX_EXPORT(const char *, reason_words, int reason) { return mx_reason_words((mx_reason)reason); }
+
+MX_EXPORT(const double *, next_unjudged, mx_analyzer *stream) {
+    mx_unjudged stretch;
+    if (!mx_analyzer_next_unjudged(stream, &stretch)) return NULL;
+    record[0] = stretch.face;
+    record[1] = stretch.from_ms;
+    record[2] = stretch.to_ms;
+    record[3] = stretch.reason;
+    return record;
+}
+
+/* NULL past the last face of the latest frame. */
+MX_EXPORT(const double *, face_at, const mx_analyzer *stream, int index) {
+    mx_face faces[MX_MAX_FACES];
+    if (index >= mx_analyzer_faces(stream, faces)) return NULL;
+    const mx_face *face = &faces[index];
+    double *at = record;
+    *at++ = face->id;
+    *at++ = face->reason;
+    *at++ = face->movement_px;
+    for (int corner = 0; corner < MX_COUNT(face->corners); corner++) {
+        *at++ = face->corners[corner].x;
+        *at++ = face->corners[corner].y;
+    }
+    return record;
+}
+
+MX_EXPORT(const double *, stream_totals, const mx_analyzer *stream) {
+    mx_totals totals = mx_analyzer_totals(stream);
+    record[0] = (double)totals.frames;
+    record[1] = (double)totals.frames_with_face;
+    record[2] = totals.duration_ms;
+    return record;
+}

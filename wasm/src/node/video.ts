@@ -1,0 +1,123 @@
+/** Video through the ffmpeg on the PATH: every frame once, as it is stored, with its own time. */
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
+import { MicroexprError } from "../errors.ts";
+import { extentOf, packedPlanes } from "../frame.ts";
+import type { OpenSource } from "../platform.ts";
+import type { TimedFrame } from "../types.ts";
+import { type Video, inputOptions, missingProgram, probe, ratioOf } from "./probe.ts";
+
+const FFMPEG_FORMATS = { I420: "yuv420p", NV12: "nv12", GREY: "gray", RGBA: "rgba" };
+/** The core's 2,000 frames a second. A coarse clock gives neighbours one time. */
+const MIN_INTERVAL_MS = 0.5;
+const MAX_LOG_LENGTH = 1 << 16;
+
+/**
+ * Raw video has no timestamps, so a second output lists them. It comes first, so that a frame's
+ * line is never held up behind pixels that are waiting to be read.
+ */
+function decodingOptions(path: string, { streamIndex, timeBase, picture }: Video): string[] {
+  const range = picture.limitedRange ? "limited" : "full";
+  const size = `${picture.width}:${picture.height}`;
+  const convert = `scale=${size}:flags=bilinear:in_range=${range}:out_range=${range}`;
+  const everyFrame = [
+    "-map",
+    `0:${streamIndex}`,
+    "-fps_mode",
+    "passthrough",
+    "-enc_time_base",
+    timeBase,
+  ];
+  return [
+    ...["-nostdin", "-xerror", "-noautorotate", ...inputOptions(path)],
+    ...[
+      ...everyFrame,
+      "-c:v",
+      "wrapped_avframe",
+      "-flush_packets",
+      "1",
+      "-f",
+      "framecrc",
+      "pipe:3",
+    ],
+    ...[...everyFrame, "-vf", `${convert},format=${FFMPEG_FORMATS[picture.format]}`],
+    ...["-f", "rawvideo", "pipe:1"],
+  ];
+}
+
+/** Cuts a stream into blocks. Each overwrites the one before. */
+async function* blocksOf(
+  stream: AsyncIterable<Uint8Array>,
+  size: number,
+): AsyncGenerator<Uint8Array> {
+  const block = new Uint8Array(size);
+  let filled = 0;
+  for await (let chunk of stream) {
+    while (chunk.length > 0) {
+      const part = chunk.subarray(0, size - filled);
+      block.set(part, filled);
+      chunk = chunk.subarray(part.length);
+      filled = (filled + part.length) % size;
+      if (filled === 0) yield block;
+    }
+  }
+}
+
+/** After its comments, framecrc has a line a frame: stream, decoding time, display time, .. */
+async function* timestampsOf(
+  lines: AsyncIterable<string>,
+  tickMs: number,
+): AsyncGenerator<number, undefined> {
+  let start: number | undefined;
+  let ms = -Infinity;
+  for await (const line of lines) {
+    if (line.startsWith("#")) continue;
+    const ticks = Number(line.split(",")[2]);
+    start ??= ticks;
+    yield (ms = Math.max((ticks - start) * tickMs, ms + MIN_INTERVAL_MS));
+  }
+}
+
+async function* decode(
+  path: string,
+  video: Video,
+  fps: number | undefined,
+): AsyncGenerator<TimedFrame> {
+  const ffmpeg = spawn("ffmpeg", decodingOptions(path, video), {
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
+  });
+  const [, pixels, messages, times] = ffmpeg.stdio as Readable[];
+  const ending = new Promise<Error | number | null>((resolve) =>
+    ffmpeg.on("error", resolve).on("close", resolve),
+  );
+  let log = "";
+  messages.on("data", (text) => (log = (log + String(text)).slice(-MAX_LOG_LENGTH)));
+  // A line that came before anything listened would be lost.
+  const lines = createInterface({ input: times })[Symbol.asyncIterator]();
+  const timestamps = timestampsOf(lines, 1000 * ratioOf(video.timeBase));
+  const { format, width, height } = video.picture;
+  let count = 0;
+  try {
+    for await (const data of blocksOf(pixels, extentOf(packedPlanes(format, width, height)))) {
+      const { value: ms } = await timestamps.next();
+      if (ms === undefined) continue; // ffmpeg has failed, and its status will say so
+      yield { ...video.picture, data, ms: fps ? (count * 1000) / fps : ms };
+      count++;
+    }
+    const status = await ending;
+    if (status instanceof Error) throw missingProgram("ffmpeg", status);
+    // Some containers report a cut only in the log.
+    if (status === 0 && !log.includes(`[${video.container} @`)) return;
+    const problem = `the video is cut off or damaged near frame ${count}; copy or export it again`;
+    throw new MicroexprError("input", `${path}: ${problem} (ffmpeg: ${log.split("\n")[0]})`);
+  } finally {
+    ffmpeg.kill("SIGKILL");
+    times.destroy();
+  }
+}
+
+export async function openVideo(path: string, fps: number | undefined): Promise<OpenSource> {
+  const video = await probe(path);
+  return { name: path, frames: decode(path, video, fps), totalFrames: video.frameCount };
+}

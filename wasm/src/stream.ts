@@ -1,0 +1,136 @@
+/** One run of frames through the core's analyzer. Every call returns at once with its work done. */
+import { Block, type Core, type Pointer } from "./core.ts";
+import { FORMATS, MATRICES, extentOf, numberOf, packPoints, planesOf } from "./frame.ts";
+import type { ExpressionEvent, Face, Frame, Reason, Result } from "./types.ts";
+
+export interface StreamSettings {
+  single: boolean;
+  findsFaces: boolean;
+  sensitivity: number | undefined;
+}
+
+export type Findings = Pick<Result, "unjudged" | "events">;
+
+/** In the order of the C interface's `mx_kind`. */
+const KINDS = [null, "micro", "macro"] as const;
+const EVENT_FIELDS = 11;
+const FACE_FIELDS = 11;
+
+/** To as many decimals as the command line prints. */
+const roundProbability = (value: number) => Math.round(value * 1e4) / 1e4;
+
+export class Stream {
+  readonly #core: Core;
+  readonly #handle: Pointer;
+  readonly #pixels: Block;
+  readonly #points: Block;
+
+  constructor(core: Core, { single, findsFaces, sensitivity }: StreamSettings) {
+    sensitivity ??= core.exports.default_sensitivity();
+    this.#core = core;
+    this.#handle = core.check(core.exports.open_stream(single, findsFaces, sensitivity));
+    this.#pixels = new Block(core);
+    this.#points = new Block(core);
+  }
+
+  /** Gives what this frame ended. */
+  push(frame: Frame, ms: number, landmarks = frame?.landmarks): Findings {
+    const { exports } = this.#core;
+    this.#describe(frame);
+    if (landmarks)
+      exports.set_landmarks(this.#points.fill(packPoints(landmarks)), landmarks.length);
+    this.#core.check(exports.push_frame(this.#handle, ms));
+    return this.#takeFindings();
+  }
+
+  flush(): Findings {
+    this.#core.check(this.#core.exports.flush_stream(this.#handle));
+    return this.#takeFindings();
+  }
+
+  faces(): Face[] {
+    const faces: Face[] = [];
+    for (let record; (record = this.#core.exports.face_at(this.#handle, faces.length));) {
+      const [id, reason, movementPx, ...xy] = this.#core.numbers(record, FACE_FIELDS);
+      const corners = [0, 2, 4, 6].map((at) => ({ x: xy[at], y: xy[at + 1] }));
+      faces.push({ id, unjudged: reason ? this.#reason(reason) : null, movementPx, corners });
+    }
+    return faces;
+  }
+
+  totals(): Omit<Result, "input" | keyof Findings> {
+    const record = this.#core.exports.stream_totals(this.#handle);
+    const [frames, framesWithFace, durationMs] = this.#core.numbers(record, 3);
+    return { frames, framesWithFace, durationMs: Math.round(durationMs) };
+  }
+
+  close(): void {
+    this.#core.exports.close_stream(this.#handle);
+    this.#pixels.release();
+    this.#points.release();
+  }
+
+  #describe(frame: Frame): void {
+    const { exports } = this.#core;
+    const planes = planesOf(frame);
+    const { width, height, format = "RGBA", matrix = "bt601" } = frame;
+    const limitedRange = frame.limitedRange ?? (format === "I420" || format === "NV12");
+    const pixels = this.#pixels.fill(frame.data.subarray(0, extentOf(planes)));
+    exports.set_picture(
+      numberOf(format, FORMATS),
+      width,
+      height,
+      limitedRange,
+      numberOf(matrix, MATRICES),
+    );
+    planes.forEach(({ offset, stride }, index) =>
+      exports.set_plane(index, pixels + offset, stride),
+    );
+    exports.set_orientation(frame.rotation ?? 0, frame.mirrored ?? false, frame.pixelAspect ?? 1);
+  }
+
+  #takeFindings(): Findings {
+    const { exports } = this.#core;
+    const found: Findings = { unjudged: [], events: [] };
+    for (let record; (record = exports.next_event(this.#handle));) {
+      found.events.push(this.#readEvent(record));
+    }
+    for (let record; (record = exports.next_unjudged(this.#handle));) {
+      const [face, fromMs, toMs, reason] = this.#core.numbers(record, 4);
+      found.unjudged.push({
+        face,
+        fromMs: Math.round(fromMs),
+        toMs: Math.round(toMs),
+        reason: this.#reason(reason),
+      });
+    }
+    return found;
+  }
+
+  #reason(number: number): Reason {
+    return this.#core.text(this.#core.exports.reason_words(number)) as Reason;
+  }
+
+  /** Reads the fields in the order that module.c writes them. */
+  #readEvent(record: Pointer): ExpressionEvent {
+    const { classes, actionUnits } = this.#core;
+    const fields = this.#core.numbers(record, EVENT_FIELDS + classes.length + actionUnits.length);
+    let at = 0;
+    const next = () => fields[at++];
+    const moment = () => ({ frame: next(), ms: Math.round(next()) });
+    const byName = (names: readonly string[]) =>
+      Object.fromEntries(names.map((name) => [name, roundProbability(next())]));
+    return {
+      face: next(),
+      kind: KINDS[next()],
+      truncated: next() !== 0,
+      uncertain: next() !== 0,
+      onset: moment(),
+      apex: moment(),
+      offset: moment(),
+      label: classes[next()],
+      probabilities: byName(classes),
+      actionUnits: byName(actionUnits),
+    };
+  }
+}
