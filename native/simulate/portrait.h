@@ -10,7 +10,7 @@ enum { SIM_TEXTURE_SIDE = 360, SIM_TEXELS_PER_CM = 10 };
 enum { SIM_WRINKLE = 3 }; /* a texel has red, green, blue, and how deeply the skin creases there */
 
 typedef struct {
-    float c[4];
+    float __attribute__((vector_size(16))) c; /* which gcc and clang blend in one step */
 } sim_texel;
 
 typedef struct {

@@ -16,8 +16,7 @@ static inline sim_vertex mix_vertices(const sim_vertex *from, const sim_vertex *
 }
 
 static inline sim_texel mix_texels(sim_texel from, sim_texel to, float share) {
-    for (int i = 0; i < 4; i++) from.c[i] += share * (to.c[i] - from.c[i]);
-    return from;
+    return (sim_texel){from.c + share * (to.c - from.c)};
 }
 
 static inline sim_texel sample(const sim_portrait *portrait, float u, float v) {
@@ -88,24 +87,33 @@ static void cross_rows(const sim_pose *pose, float x, int *cursors, sim_vertex *
     }
 }
 
+static inline void put_pixel(const mx_plane *planes, int x, int y, sim_texel colour,
+                             const float *at) {
+    float lit = at[SIM_SHADE] * (1 - WRINKLE_DARKNESS * at[SIM_CREASE] * colour.c[SIM_WRINKLE]);
+    for (int c = 0; c < 3; c++) mx_plane_row(&planes[c], y)[x] = lit * colour.c[c];
+}
+
 /* Where skin folds over, what is higher on the face hides what is lower. */
 static void fill_column(const sim_pose *pose, const sim_portrait *portrait,
                         const sim_vertex *crossings, int x, const mx_plane *planes) {
-    int row = 0;
-    for (int y = 0; y < planes->height; y++) {
-        float centre = (float)y + 0.5F;
-        while (row < SIM_ROWS - 2 && crossings[row + 1].a[SIM_FRAME_Y] < centre) row++;
+    for (int row = 0, y = 0; row < SIM_ROWS - 1; row++) {
+        const sim_vertex above = crossings[row], below = crossings[row + 1];
         opening cell = {portrait, crossings[row].a, crossings[row + 1].a};
-        float top = cell.top[SIM_FRAME_Y];
-        float share = mx_clamp((centre - top) / (cell.bottom[SIM_FRAME_Y] - top), 0, 1);
-        sim_vertex at = mix_vertices(&crossings[row], &crossings[row + 1], share);
-        sim_texel colour = row == SIM_UPPER_LID_ROW ? eye_colour(&cell, at.a, pose->gaze_texels)
-                           : row == SIM_UPPER_LIP_ROW
-                               ? mouth_colour(&cell, at.a)
-                               : sample(portrait, at.a[SIM_SKIN_U], at.a[SIM_SKIN_V]);
-        float lit =
-            at.a[SIM_SHADE] * (1 - WRINKLE_DARKNESS * at.a[SIM_CREASE] * colour.c[SIM_WRINKLE]);
-        for (int c = 0; c < 3; c++) mx_plane_row(&planes[c], y)[x] = lit * colour.c[c];
+        float top = above.a[SIM_FRAME_Y], bottom = below.a[SIM_FRAME_Y];
+        float per_pixel = 1 / (bottom - top);
+        int end = (int)mx_clamp(bottom + 0.5F, 0, (float)planes->height);
+        bool is_skin = row != SIM_UPPER_LID_ROW && row != SIM_UPPER_LIP_ROW;
+        for (; is_skin && y < end; y++) {
+            sim_vertex at = mix_vertices(&above, &below, ((float)y + 0.5F - top) * per_pixel);
+            put_pixel(planes, x, y, sample(portrait, at.a[SIM_SKIN_U], at.a[SIM_SKIN_V]), at.a);
+        }
+        for (; y < end; y++) {
+            sim_vertex at = mix_vertices(&above, &below, ((float)y + 0.5F - top) * per_pixel);
+            put_pixel(planes, x, y,
+                      row == SIM_UPPER_LID_ROW ? eye_colour(&cell, at.a, pose->gaze_texels)
+                                               : mouth_colour(&cell, at.a),
+                      at.a);
+        }
     }
 }
 

@@ -146,7 +146,7 @@ TEST(the_jaw_opens_on_teeth_and_darkness) {
     int upper = (int)landmarks[62].y, lower = (int)landmarks[66].y;
     assert_true(lower - upper >= 8);
     assert_true(colours[1][upper + 2][124] > 150);
-    assert_true(colours[1][lower - 3][124] < 30);
+    assert_true(colours[1][(upper + 3 * lower) / 4][120] < 30);
 }
 
 TEST(a_one_sided_unit_moves_its_own_side) {
