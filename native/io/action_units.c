@@ -64,8 +64,8 @@ static const char *read_token(const char *text, unit_term *term, mx_action_units
         end_term(term, units);
     else if (*text == '?')
         term->doubted = true;
-    else if (*text == '/')
-        term->open = true;
+    else if (*text == '/') /* between units, as in 23/24, or between strengths, as in 4A/B */
+        term->open |= isdigit((unsigned char)text[1 + strspn(text + 1, " AULR")]) != 0;
     else if (!strchr(" \t()_*", *text))
         return NULL;
     return text + 1;

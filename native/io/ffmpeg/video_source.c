@@ -18,8 +18,9 @@ typedef struct {
     AVPacket *packet;
     AVFrame *picture;
     mx_picture_converter converter;
-    double interval_ms;
-    double shift_ms; /* added to timestamps since the stream's clock last went back */
+    bool has_rate;
+    double interval_ms; /* from the stream's rate, or else between the last two frames */
+    double shift_ms;    /* added to timestamps since the stream's clock last went back */
 } video_source;
 
 static bool open_decoder(video_source *video, int threads, mx_error *error) {
@@ -75,7 +76,9 @@ static bool advance(void *state, mx_position *position, mx_error *error) {
         return mx_fail(error, MX_ERROR_INPUT,
                        "the video is cut off or damaged near frame %lld; copy or export it again",
                        (long long)position->number);
-    position->ms = next_timestamp(video, position);
+    double ms = next_timestamp(video, position);
+    if (position->number > 0 && !video->has_rate) video->interval_ms = ms - position->ms;
+    position->ms = ms;
     return true;
 }
 
@@ -108,6 +111,7 @@ bool mx_video_source_open(FILE *stream, int threads, mx_source *source, mx_error
     if (rate.num <= 0 && av_cmp_q(track->r_frame_rate, av_inv_q(track->time_base)) != 0)
         rate = track->r_frame_rate;
     source->fps = rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 0;
+    video->has_rate = source->fps > 0;
     video->interval_ms = 1000 / (source->fps > 0 ? source->fps : ASSUMED_FPS);
     double seconds = fmax(0, (double)video->demuxer.container->duration / AV_TIME_BASE);
     source->count =
