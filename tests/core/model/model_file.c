@@ -1,0 +1,104 @@
+#include "model/gguf_writer.h"
+#include "support/small_model.h"
+
+typedef struct {
+    uint8_t *bytes;
+    size_t size;
+} file;
+
+static file write_and_close(mx_model *model) {
+    file written = {0};
+    assert_ok(mx_model_write(model, &written.bytes, &written.size, &error));
+    mx_model_close(model);
+    return written;
+}
+
+TEST(a_model_survives_its_file) {
+    file first = write_and_close(make_small_model());
+    mx_model *model;
+    assert_ok(mx_model_open(first.bytes, first.size, &model, &error));
+    assert_int_equal(mx_model_class_count(model), 3);
+    assert_string_equal(mx_model_class_name(model, 2), "surprise");
+    assert_null(mx_model_class_name(model, 3));
+    assert_int_equal(mx_model_action_unit_count(model), 2);
+    assert_string_equal(mx_action_unit_words(mx_model_action_unit(model, 0)), "brows lowered");
+    assert_null(mx_action_unit_words(3));
+    assert_near(mx_model_preprocessing(model).low_hz, 0.5, 0);
+    assert_near(model->appearance_weight, 0.25, 0);
+    assert_near(model->calibration.temperatures[MX_HEAD_XGBOOST], 0.5, 0);
+    assert_near(model->calibration.temperatures[MX_HEAD_SOFTMAX], 2, 0);
+    assert_near(model->calibration.units[1].offset, 1, 0);
+    assert_string_equal(model->provenance.subjects[0].text, "made/up");
+
+    file second = write_and_close(model);
+    assert_int_equal(second.size, first.size);
+    assert_memory_equal(second.bytes, first.bytes, first.size);
+    mx_free(first.bytes);
+    mx_free(second.bytes);
+}
+
+TEST(any_cut_or_changed_byte_is_noticed) {
+    file whole = write_and_close(make_small_model());
+    mx_random random = mx_random_stream(4, 0);
+    mx_model *model;
+    for (int trial = 0; trial < 150; trial++) {
+        int at = mx_random_below(&random, trial % 2 ? (int)whole.size : 2000);
+        assert_fails(mx_model_open(whole.bytes, (size_t)at, &model, &error), MX_ERROR_INPUT, " ");
+        whole.bytes[at] ^= 1 << trial % 8;
+        assert_fails(mx_model_open(whole.bytes, whole.size, &model, &error), MX_ERROR_INPUT, " ");
+        whole.bytes[at] ^= 1 << trial % 8;
+        assert_null(model);
+    }
+    mx_free(whole.bytes);
+}
+
+static void assert_header_refused(int format, const char *method, const char *words) {
+    mx_gguf_writer *writer;
+    file written;
+    mx_model *model;
+    assert_ok(mx_gguf_writer_open("microexpr", &writer, &error));
+    mx_gguf_put_int(writer, "microexpr.format", format);
+    mx_gguf_put_string(writer, "microexpr.method", method);
+    assert_ok(mx_gguf_writer_finish(writer, &written.bytes, &written.size, &error));
+    assert_fails(mx_model_open(written.bytes, written.size, &model, &error), MX_ERROR_INPUT, words);
+    mx_gguf_writer_close(writer);
+    mx_free(written.bytes);
+}
+
+TEST(a_newer_or_incomplete_model_is_refused_by_name) {
+    assert_header_refused(2, "idsscnn", "format version 2");
+    assert_header_refused(1, "telepathy", "got telepathy");
+    assert_header_refused(1, "idsscnn", "microexpr.classes");
+}
+
+#define assert_change_refused(change, words)                                                       \
+    do {                                                                                           \
+        mx_model *model = make_small_model();                                                      \
+        change;                                                                                    \
+        assert_fails(mx_model_check(model, &error), MX_ERROR_INPUT, words);                        \
+        mx_model_close(model);                                                                     \
+    } while (0)
+
+TEST(parts_that_do_not_fit_are_refused) {
+    assert_change_refused(model->outputs.has_nature = false, "5 logits");
+    assert_change_refused(model->outputs.classes[1] = model->outputs.classes[0], "repeated name");
+    assert_change_refused(model->outputs.units[1] = 100, "action unit 100");
+    assert_change_refused(model->appearance_weight = 1.5F, "appearance weight");
+    assert_change_refused(model->preprocessing.high_hz = 0.1F, "0.5 to 0.1 Hz");
+    assert_change_refused(model->calibration.temperatures[0] = 0, "temperatures");
+    assert_change_refused(model->graph.nodes[1].shape.width = 56, "got 112 x 56 x 3");
+    assert_change_refused(model->graph.nodes[model->graph.node_count - 2].is_output = false,
+                          "280 features");
+    assert_change_refused(model->trees.shape.class_count = 1, "to 3 classes");
+    assert_change_refused(model->trees.tests[0] = -1, "tree 0");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_model_survives_its_file),
+        cmocka_unit_test(any_cut_or_changed_byte_is_noticed),
+        cmocka_unit_test(a_newer_or_incomplete_model_is_refused_by_name),
+        cmocka_unit_test(parts_that_do_not_fit_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

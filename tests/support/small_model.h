@@ -1,0 +1,64 @@
+/* A model with every part of a real one and random weights, small enough for any target. */
+#ifndef MX_TESTS_SUPPORT_SMALL_MODEL_H
+#define MX_TESTS_SUPPORT_SMALL_MODEL_H
+
+#include "base/memory.h"
+#include "model/model.h"
+#include "support/graphs.h"
+
+static inline int add_output(mx_graph *graph, mx_op op, int input, int channels) {
+    return add_node(
+        graph,
+        (mx_node){.op = op, .inputs = {input}, .shape.channels = channels, .is_output = true});
+}
+
+static inline void build_small_graph(mx_graph *graph, int logit_count) {
+    int streams[MX_STREAM_COUNT];
+    for (int i = 0; i < MX_STREAM_COUNT; i++)
+        streams[i] = add_input(graph, MX_CROP_SIDE, MX_CROP_SIDE, 3);
+    for (int i = 0; i < MX_STREAM_COUNT; i++) {
+        int patches = add_window(graph, MX_OP_CONVOLUTION, streams[i], 4, 4, 2);
+        int cells = add_window(graph, MX_OP_CONVOLUTION, patches, 4, 4, 1);
+        int attended =
+            add_op(graph, MX_OP_SCALE, cells, add_output(graph, MX_OP_SIGMOID, cells, 0));
+        streams[i] = add_window(graph, MX_OP_CONVOLUTION, attended, 3, 2, 1);
+    }
+    int joined = add_op(graph, MX_OP_CONCAT, streams[0], streams[1]);
+    add_output(graph, MX_OP_DENSE, add_output(graph, MX_OP_DENSE, joined, MX_FEATURE_COUNT),
+               logit_count);
+}
+
+/* Its three trees each test the feature of their own number against 0: -1 below, else 1. */
+static inline mx_model *make_small_model(void) {
+    mx_error ignored;
+    mx_model *model = mx_allocate(1, sizeof *model, &ignored);
+    assert_non_null(model);
+    *model = (mx_model){
+        .outputs = {3, {{"negative"}, {"positive"}, {"surprise"}}, 2, {4, 12}, true},
+        .preprocessing = {15, 0.5F, 4},
+        .appearance_weight = 0.25F,
+        .head = MX_HEAD_XGBOOST,
+        .calibration = {{0.5F, 2}, 1.5F, {{2, -1}, {0.5F, 1}}},
+        .provenance = {"random weights",
+                       {"none"},
+                       {"scratch"},
+                       {"7"},
+                       3,
+                       40,
+                       5,
+                       1,
+                       mx_allocate(1, sizeof(mx_name), &ignored)},
+    };
+    *model->provenance.subjects = (mx_name){"made/up"};
+    build_small_graph(&model->graph, mx_logit_count(&model->outputs));
+    assert_ok(
+        mx_trees_allocate(&model->trees, (mx_trees_shape){3, 2, MX_FEATURE_COUNT, 3}, &error));
+    for (int tree = 0; tree < 3; tree++) {
+        mx_trees_set_split(&model->trees, tree, 0, (mx_tree_split){.feature = tree});
+        mx_trees_set_leaf(&model->trees, tree, 1, -1);
+        mx_trees_set_leaf(&model->trees, tree, 2, 1);
+    }
+    return model;
+}
+
+#endif
