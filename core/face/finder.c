@@ -12,7 +12,7 @@
 static const float SETTLED_CHANGE = 0.02F;
 /* After a jump the mesh can settle on half a face and be sure of it, so past this change the
  * detector is asked, in a view of so many windows a side. Less change costs time in lively clips. */
-static const float JUMP_CHANGE = 0.05F;
+static const float JUMP_CHANGE = 0.025F;
 static const float JUMP_VIEW = 2;
 /* A detection that overlaps the last window less than this is a neighbour. */
 static const float JUMP_OVERLAP = 0.15F;
