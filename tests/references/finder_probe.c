@@ -2,47 +2,45 @@
  *
  *     finder_probe FINDER.gguf network NAME RUNS    < floats: the outputs, and the time of a run
  *     finder_probe FINDER.gguf faces WIDTH HEIGHT   < RGBA frames: every face of each */
+#include "../bench/support/driver.h"
+
 #include "base/memory.h"
 #include "face/finder.h"
 #include "face/finder_file.h"
 #include "model/graph_file.h"
 #include "nn/network.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { MAX_FINDER_BYTES = 4 << 20 };
 
 static mx_error error;
-
-static void require(bool ok) {
-    if (ok) return;
-    (void)fprintf(stderr, "finder_probe: %s\n", *error.message ? error.message : "bad input");
-    exit(1);
-}
-
-static int number(const char *text) { return (int)strtol(text, NULL, 10); }
 
 static void print_floats(const float *values, int count) {
     for (int index = 0; index < count; index++) printf("%c%.9g", index ? ',' : '[', values[index]);
     putchar(']');
 }
 
+typedef struct {
+    mx_runner *runner;
+    const float *input;
+} run_job;
+
+static void run(void *context) {
+    run_job *job = context;
+    mx_runner_run(job->runner, &job->input);
+}
+
 static void probe_network(const mx_graph *graph, int runs) {
     mx_network *network;
     mx_runner *runner;
-    require(mx_network_open(graph, mx_best_simd(), &network, &error));
-    require(mx_runner_open(network, &runner, &error));
+    require(mx_network_open(graph, mx_best_simd(), &network, &error), error.message);
+    require(mx_runner_open(network, &runner, &error), error.message);
     size_t count = (size_t)mx_shape_size(graph->nodes[0].shape);
     float *input = mx_allocate(count, sizeof *input, &error);
-    require(input && fread(input, sizeof *input, count, stdin) == count);
+    require(input && fread(input, sizeof *input, count, stdin) == count, "the input ends early");
 
-    mx_runner_run(runner, (const float *[]){input});
-    clock_t start = clock();
-    for (int run = 0; run < runs; run++) mx_runner_run(runner, (const float *[]){input});
-    printf("{\"ms\":%g,\"outputs\":", 1000.0 * (double)(clock() - start) / CLOCKS_PER_SEC / runs);
+    printf("{\"ms\":%g,\"outputs\":", fastest_ms(run, &(run_job){runner, input}, runs));
     for (int node = 0, printed = 0; node < graph->node_count; node++) {
         if (!graph->nodes[node].is_output) continue;
         putchar(printed++ ? ',' : '[');
@@ -72,14 +70,14 @@ static void probe_frame(mx_search *search, const mx_frame *frame) {
     mx_detections found;
     float width = (float)frame->width, height = (float)frame->height;
     mx_face_window whole = {{width / 2, height / 2}, width, 0};
-    require(mx_search_fit(search, frame, whole, &mesh, &error));
+    require(mx_search_fit(search, frame, whole, &mesh, &error), error.message);
     printf("{\"whole\":");
     print_mesh(whole, &mesh);
 
-    require(mx_search_detect(search, frame, &found, &error));
+    require(mx_search_detect(search, frame, &found, &error), error.message);
     printf(",\"faces\":[");
     for (int face = 0; face < found.count; face++) {
-        require(mx_search_settle(search, frame, found.windows[face], &mesh, &error));
+        require(mx_search_settle(search, frame, found.windows[face], &mesh, &error), error.message);
         if (face > 0) putchar(',');
         print_mesh(found.windows[face], &mesh);
     }
@@ -88,11 +86,11 @@ static void probe_frame(mx_search *search, const mx_frame *frame) {
 
 static void probe_faces(const mx_finder *finder, int width, int height) {
     mx_search *search;
-    require(mx_search_open(finder, mx_best_simd(), &search, &error));
+    require(mx_search_open(finder, mx_best_simd(), &search, &error), error.message);
     size_t size = (size_t)width * (size_t)height * 4;
     uint8_t *pixels = mx_allocate(size, 1, &error);
     mx_frame frame = {MX_PIXELS_RGBA, width, height, .planes = {pixels}, .strides = {4 * width}};
-    require(pixels && mx_frame_check(&frame, &error));
+    require(pixels && mx_frame_check(&frame, &error), error.message);
     while (fread(pixels, 1, size, stdin) == size) probe_frame(search, &frame);
     mx_free(pixels);
     mx_search_close(search);
@@ -100,24 +98,24 @@ static void probe_faces(const mx_finder *finder, int width, int height) {
 
 int main(int count, char **arguments) {
     static uint8_t bytes[MAX_FINDER_BYTES];
-    require(count == 5);
+    require(count == 5, "expected four arguments");
     FILE *file = fopen(arguments[1], "rb");
-    require(file != NULL);
+    require(file != NULL, "cannot open the finder's file");
     size_t size = fread(bytes, 1, sizeof bytes, file);
     (void)fclose(file);
 
     if (strcmp(arguments[2], "network") == 0) {
         mx_gguf *gguf;
         mx_graph graph;
-        require(mx_gguf_open(bytes, size, MX_FINDER_ARCHITECTURE, &gguf, &error));
-        require(mx_graph_read(gguf, arguments[3], &graph, &error));
-        probe_network(&graph, number(arguments[4]));
+        require(mx_gguf_open(bytes, size, MX_FINDER_ARCHITECTURE, &gguf, &error), error.message);
+        require(mx_graph_read(gguf, arguments[3], &graph, &error), error.message);
+        probe_network(&graph, argument(count, arguments, 4));
         mx_graph_free(&graph);
         mx_gguf_close(gguf);
     } else {
         mx_finder *finder;
-        require(mx_finder_open(bytes, size, &finder, &error));
-        probe_faces(finder, number(arguments[3]), number(arguments[4]));
+        require(mx_finder_open(bytes, size, &finder, &error), error.message);
+        probe_faces(finder, argument(count, arguments, 3), argument(count, arguments, 4));
         mx_finder_close(finder);
     }
     return 0;
