@@ -30,7 +30,7 @@ test("every twentieth of the small portraits has a face", needsData, () => {
   assert.ok(portraits.length > 0);
   for (const name of portraits.filter((_, index) => index % 20 === 0)) {
     const clip = scratch();
-    copyFileSync(join(folder, name), join(clip, "1.jpg"));
-    assert.equal(findLandmarks(clip).size, 1, name);
+    for (const frame of ["1.jpg", "2.jpg"]) copyFileSync(join(folder, name), join(clip, frame));
+    assert.equal(findLandmarks(clip).size, 2, name);
   }
 });

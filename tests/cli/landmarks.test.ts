@@ -15,7 +15,7 @@ function film(frames: number, filters: string): string {
   return clip;
 }
 
-const stillClip = film(1, "null");
+const stillClip = film(2, "null");
 const still = findLandmarks(stillClip).get(0) ?? [];
 
 function assertAt(found: Point[] | undefined, move: (point: Point) => Point, tolerancePx = 1) {
@@ -58,13 +58,13 @@ test("frames without a face have no row, and the face is found again", () => {
 
 test("of two faces the larger is taken", () => {
   const pair = "split[a][b];[a]scale=384:384,pad=384:512[small];[small][b]hstack";
-  assertAt(findLandmarks(film(1, pair)).get(0), ({ x, y }) => ({ x: x + 384, y }));
+  assertAt(findLandmarks(film(2, pair)).get(0), ({ x, y }) => ({ x: x + 384, y }));
 });
 
 test("points are in pixels of the upright picture", () => {
   const folder = scratch();
   const [sideways, tagged] = [join(folder, "sideways.mov"), join(folder, "tagged.mov")];
-  ffmpeg(["-i", film(1, "crop=400:300:0:0,transpose=clock"), "-c:v", "png", sideways]);
+  ffmpeg(["-i", film(2, "crop=400:300:0:0,transpose=clock"), "-c:v", "png", sideways]);
   ffmpeg(["-display_rotation", 90, "-i", sideways, "-c", "copy", tagged]);
   assertAt(findLandmarks(tagged).get(0), (point) => point);
 });
