@@ -108,7 +108,7 @@ async function* decode(
     const status = await ending;
     if (status instanceof Error) throw missingProgram("ffmpeg", status);
     // Some containers report a cut only in the log.
-    if (status === 0 && !log.includes(`[${video.container} @`)) return;
+    if (status === 0 && !log.includes(`${video.container} @`)) return;
     const problem = `the video is cut off or damaged near frame ${count}; copy or export it again`;
     throw new MicroexprError("input", `${path}: ${problem} (ffmpeg: ${log.split("\n")[0]})`);
   } finally {
