@@ -105,7 +105,7 @@ static void print_model(const mx_model *model, const char *name) {
 
 static json_t *names_json(const mx_name *names, int count) {
     json_t *array = json_array();
-    for (int i = 0; i < count; i++) json_array_append_new(array, mx_json_text(names[i].text));
+    for (int i = 0; i < count; i++) array = mx_json_and_then(array, mx_json_text(names[i].text));
     return array;
 }
 
@@ -122,7 +122,7 @@ static json_t *model_json(const mx_model *model) {
     const mx_preprocessing *evm = &model->preprocessing;
     json_t *units = json_array();
     for (int i = 0; i < model->outputs.unit_count; i++)
-        json_array_append_new(units, json_sprintf("AU%d", model->outputs.units[i]));
+        units = mx_json_and_then(units, json_sprintf("AU%d", model->outputs.units[i]));
     return json_pack(
         "{si so ss so so sb sI ss sb so sb ss si so s{so so so} so}", "format", MX_MODEL_FORMAT,
         "checksum", json_sprintf("%08" PRIx32, model->checksum), "method", "idsscnn", "classes",
@@ -141,8 +141,8 @@ static json_t *model_json(const mx_model *model) {
 static bool print_json(const build_features *features, const mx_model *model, mx_error *error) {
     json_t *present = json_object();
     for (int i = 0; i < MX_COUNT(features->items); i++)
-        json_object_set_new(present, features->items[i].key,
-                            json_boolean(features->items[i].present));
+        present =
+            mx_json_with(present, features->items[i].key, json_boolean(features->items[i].present));
     return mx_json_print(json_pack("{ss ss so so}", "version", mx_version(), "simd",
                                    mx_simd_name(mx_best_simd()), "features", present, "model",
                                    model ? model_json(model) : json_null()),

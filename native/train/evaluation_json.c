@@ -9,26 +9,10 @@
 
 static json_t *number(double value) { return mx_json_number(value, 6); }
 
-/* Adds to an object. If memory runs out, it releases both and gives NULL. */
-static json_t *with(json_t *object, const char *key, json_t *value) {
-    json_t *name = mx_json_text(key);
-    bool added = json_object_set_new(object, json_string_value(name), value) == 0;
-    json_decref(name);
-    if (!added) json_decref(object);
-    return added ? object : NULL;
-}
-
-/* The same for an array. */
-static json_t *and_then(json_t *array, json_t *value) {
-    if (json_array_append_new(array, value) == 0) return array;
-    json_decref(array);
-    return NULL;
-}
-
 static json_t *with_unit(json_t *object, int unit, json_t *value) {
     char key[16];
     snprintf(key, sizeof key, "AU%d", unit);
-    return with(object, key, value);
+    return mx_json_with(object, key, value);
 }
 
 static json_t *measures(const mx_tally *tally) {
@@ -36,8 +20,8 @@ static json_t *measures(const mx_tally *tally) {
     for (int truth = 0; truth < tally->class_count; truth++) {
         json_t *row = json_array();
         for (int named = 0; named < tally->class_count; named++)
-            row = and_then(row, json_integer(tally->confusion[truth][named]));
-        confusion = and_then(confusion, row);
+            row = mx_json_and_then(row, json_integer(tally->confusion[truth][named]));
+        confusion = mx_json_and_then(confusion, row);
     }
     return json_pack("{si so so so so so}", "clips", tally->count, "accuracy",
                      number(mx_accuracy(tally)), "uf1", number(mx_uf1(tally)), "uar",
@@ -55,11 +39,11 @@ static json_t *with_classes(json_t *result, const mx_evaluation *evaluation) {
     const mx_outputs *outputs = &evaluation->model->outputs;
     json_t *names = json_array(), *each = json_object();
     for (int i = 0; i < outputs->class_count; i++) {
-        names = and_then(names, mx_json_text(outputs->classes[i].text));
-        each =
-            with(each, outputs->classes[i].text, detections(mx_tally_class(&evaluation->tally, i)));
+        names = mx_json_and_then(names, mx_json_text(outputs->classes[i].text));
+        each = mx_json_with(each, outputs->classes[i].text,
+                            detections(mx_tally_class(&evaluation->tally, i)));
     }
-    return with(with(result, "classes", names), "perClass", each);
+    return mx_json_with(mx_json_with(result, "classes", names), "perClass", each);
 }
 
 static json_t *with_units(json_t *result, const mx_evaluation *evaluation) {
@@ -68,7 +52,7 @@ static json_t *with_units(json_t *result, const mx_evaluation *evaluation) {
     for (int i = 0; i < outputs->unit_count; i++)
         if (mx_positives(evaluation->units[i]) > 0)
             units = with_unit(units, outputs->units[i], detections(evaluation->units[i]));
-    if (!units || json_object_size(units) > 0) return with(result, "actionUnits", units);
+    if (!units || json_object_size(units) > 0) return mx_json_with(result, "actionUnits", units);
     json_decref(units);
     return result;
 }
@@ -95,9 +79,9 @@ static json_t *breakdowns(const mx_evaluation *evaluation) {
         for (int group = 0; group < groups->count; group++) {
             mx_tally tally;
             mx_tally_group(evaluation, groups, group, &tally);
-            values = with(values, mx_group_key(groups, group), measures(&tally));
+            values = mx_json_with(values, mx_group_key(groups, group), measures(&tally));
         }
-        columns = with(columns, evaluation->breakdowns[i].column.text, values);
+        columns = mx_json_with(columns, evaluation->breakdowns[i].column.text, values);
     }
     return columns;
 }
@@ -105,9 +89,9 @@ static json_t *breakdowns(const mx_evaluation *evaluation) {
 static json_t *movements(const mx_evaluation *evaluation) {
     json_t *natures = json_object();
     for (mx_nature nature = 0; nature < MX_NATURE_COUNT; nature++)
-        natures = with(natures, mx_nature_name(nature),
-                       json_pack("{si si}", "clips", evaluation->natures[nature].clips, "uncertain",
-                                 evaluation->natures[nature].uncertain));
+        natures = mx_json_with(natures, mx_nature_name(nature),
+                               json_pack("{si si}", "clips", evaluation->natures[nature].clips,
+                                         "uncertain", evaluation->natures[nature].uncertain));
     return natures;
 }
 
@@ -116,11 +100,11 @@ static json_t *prediction(const mx_manifest_row *row, const mx_prediction *answe
     json_t *probabilities = json_object(), *units = json_object(), *nature = json_object();
     for (int i = 0; i < outputs->class_count; i++)
         probabilities =
-            with(probabilities, outputs->classes[i].text, number(answer->probabilities[i]));
+            mx_json_with(probabilities, outputs->classes[i].text, number(answer->probabilities[i]));
     for (int i = 0; i < outputs->unit_count; i++)
         units = with_unit(units, outputs->units[i], number(answer->action_units[i]));
     for (mx_nature i = 0; i < MX_NATURE_COUNT; i++)
-        nature = with(nature, mx_nature_name(i), number(answer->nature[i]));
+        nature = mx_json_with(nature, mx_nature_name(i), number(answer->nature[i]));
     return json_pack(
         "{si so so so so so so sb so so so}", "row", row->row, "dataset",
         mx_json_text(row->dataset), "subject", mx_json_text(row->subject), "clip",
@@ -132,16 +116,16 @@ static json_t *prediction(const mx_manifest_row *row, const mx_prediction *answe
 bool mx_evaluation_print_json(const mx_evaluation *evaluation, mx_error *error) {
     json_t *predictions = json_array();
     for (int i = 0; i < evaluation->manifest->count; i++)
-        predictions = and_then(predictions, prediction(&evaluation->manifest->rows[i],
-                                                       &evaluation->predictions[i],
-                                                       &evaluation->model->outputs));
+        predictions = mx_json_and_then(predictions, prediction(&evaluation->manifest->rows[i],
+                                                               &evaluation->predictions[i],
+                                                               &evaluation->model->outputs));
     json_t *result = with_units(with_classes(measures(&evaluation->tally), evaluation), evaluation);
-    result = with(result, "subjects", json_integer(evaluation->subjects));
-    result = with(result, "subjectsInTraining", json_integer(evaluation->trained_subjects));
-    result = with(result, "pipeline", pipeline(evaluation));
-    result = with(result, "by", breakdowns(evaluation));
-    result = with(result, "movements", movements(evaluation));
-    return mx_json_print(with(result, "predictions", predictions), error);
+    result = mx_json_with(result, "subjects", json_integer(evaluation->subjects));
+    result = mx_json_with(result, "subjectsInTraining", json_integer(evaluation->trained_subjects));
+    result = mx_json_with(result, "pipeline", pipeline(evaluation));
+    result = mx_json_with(result, "by", breakdowns(evaluation));
+    result = mx_json_with(result, "movements", movements(evaluation));
+    return mx_json_print(mx_json_with(result, "predictions", predictions), error);
 }
 
 #else
