@@ -16,7 +16,7 @@ static const float FLAT_GRADIENT_SQUARE = 1e-6F;
 /* A smaller level has too few pixels inside its edge to say where the picture went. */
 enum { MIN_LEVEL_SIDE = 12 };
 /* Up to this size, a picture is taken for a crop of a face: smooth motion, under sensor noise. */
-enum { MAX_FACE_PIXELS = 256 * 256 };
+enum { MAX_SMALL_FACE_PIXELS = 160 * 160, MAX_FACE_PIXELS = 256 * 256 };
 /* A level's shading is the level this far above it, enlarged. */
 enum { SHADING_LEVELS = 2, MAX_LEVELS = MX_MAX_PYRAMID_LEVELS + SHADING_LEVELS };
 /* Floats by which each field starts later in its block than the one before. Large blocks start at
@@ -34,7 +34,7 @@ struct mx_tvl1 {
     float *blocks[MAX_LEVELS][MX_TVL1_FIELDS];
 };
 
-/* Tuned on faces that move 0.1 to 12 px of 112. A low coupling and many iterations after few warps
+/* Tuned on faces that move 0.1 to 12 px of 112. A low coupling and many iterations
  * spread a small, smooth motion furthest through the noise. */
 static const mx_tvl1_settings FOR_FACES = {
     .warps = 4,
@@ -61,7 +61,15 @@ static const mx_tvl1_settings FOR_SCENES = {
 };
 
 mx_tvl1_settings mx_default_tvl1_settings(int width, int height) {
-    mx_tvl1_settings settings = (int64_t)width * height <= MAX_FACE_PIXELS ? FOR_FACES : FOR_SCENES;
+    int64_t pixels = (int64_t)width * height;
+    mx_tvl1_settings settings = pixels <= MAX_FACE_PIXELS ? FOR_FACES : FOR_SCENES;
+    if (pixels > MAX_SMALL_FACE_PIXELS && pixels <= MAX_FACE_PIXELS) {
+        /* On a larger crop, the same movement is more pixels, and stands further out of the noise.
+         */
+        settings.coupling = 0.3F;
+        settings.noise = 2;
+        settings.iterations = 36;
+    }
     settings.width = width;
     settings.height = height;
     settings.levels = MX_MAX_PYRAMID_LEVELS;

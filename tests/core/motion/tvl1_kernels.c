@@ -121,6 +121,32 @@ static void compare_iterations(const mx_tvl1_kernels *kernels) {
 
 TEST(fused_iterations_equal_the_papers_separate_steps) { check(compare_iterations); }
 
+/* Gives u. The caller frees `*block`. */
+static mx_plane iterate_large_level(int calls, int iterations, float **block) {
+    enum { WIDTH = 520, HEIGHT = 512, LARGE_STRIDE = WIDTH + MX_MAX_LANES };
+    const size_t field_floats = (size_t)LARGE_STRIDE * (HEIGHT + 2);
+    assert_ok(*block = mx_allocate(MX_TVL1_FIELDS * field_floats, sizeof(float), &error));
+    mx_tvl1_level level = {.width = WIDTH, .height = HEIGHT, .stride = LARGE_STRIDE};
+    for (size_t field = 0; field < MX_TVL1_FIELDS; field++)
+        level.fields[field] = *block + field * field_floats + LARGE_STRIDE;
+    mx_plane u = mx_tvl1_plane(&level, MX_TVL1_U);
+    mx_random random = mx_random_stream(7, 0);
+    fill_randomly(&u, &random, -1, 1);
+    const mx_tvl1_kernels *kernels = MX_PICK_KERNELS(mx_tvl1_kernels, mx_best_simd());
+    for (int call = 0; call < calls; call++)
+        kernels->iterate(&level, (mx_tvl1_steps){0.1F, 0.3F, 0.8F}, iterations);
+    return u;
+}
+
+TEST(iterations_that_share_a_sweep_equal_single_ones) {
+    float *blocks[2] = {NULL, NULL};
+    mx_plane shared = iterate_large_level(1, 5, &blocks[0]);
+    mx_plane single = iterate_large_level(5, 1, &blocks[1]);
+    assert_planes_near(&shared, &single, 0);
+    mx_free(blocks[0]);
+    mx_free(blocks[1]);
+}
+
 static int by_value(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
@@ -141,6 +167,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(warping_is_exact_on_a_cubic_surface),
         cmocka_unit_test(fused_iterations_equal_the_papers_separate_steps),
+        cmocka_unit_test(iterations_that_share_a_sweep_equal_single_ones),
         cmocka_unit_test(the_median_is_the_fifth_of_nine),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
