@@ -1,5 +1,7 @@
 #include "face/regions.h"
 
+#include "base/scalar.h"
+
 #include <math.h>
 
 typedef struct {
@@ -27,6 +29,10 @@ static const region REGIONS[MX_REGION_COUNT] = {
     {"right eye", {0.70F, 0.27F, 0.05F, 0.03F}},
 };
 
+/* In shares of the crop's side: how far the outline is from the middle, the width over which
+ * regions fade before it, and how fast a turn brings it in. */
+static const float OUTLINE = 0.37F, OUTLINE_FADE = 0.07F, OUTWARD_PER_DEGREE = 0.008F;
+
 const char *mx_region_name(int index) {
     return index >= 0 && index < MX_REGION_COUNT ? REGIONS[index].name : NULL;
 }
@@ -52,6 +58,12 @@ mx_shifts mx_region_shifts(const mx_region_map *map, const mx_field *field) {
         }
     }
     return shifts;
+}
+
+float mx_region_visibility(int index, float yaw_degrees) {
+    float to_far_side = (REGIONS[index].bell.x - 0.5F) * (yaw_degrees < 0 ? -1.0F : 1.0F);
+    float out = to_far_side + OUTWARD_PER_DEGREE * fabsf(yaw_degrees);
+    return mx_clamp((OUTLINE - out) / OUTLINE_FADE, 0, 1);
 }
 
 mx_shifts mx_shifts_add(const mx_shifts *a, float times, const mx_shifts *b) {

@@ -20,6 +20,10 @@ enum { MX_BROW_REGIONS = 0, MX_CHEEK_REGIONS = 4, MX_MOUTH_REGIONS = 10, MX_EYE_
 void mx_region_map_init(mx_region_map *map);
 mx_shifts mx_region_shifts(const mx_region_map *map, const mx_field *field);
 
+/* 1 for a region in plain view, falling to 0 as a turn of the head takes it to the outline, where
+ * the background moves behind it. Positive yaw is to the picture's right. */
+float mx_region_visibility(int index, float yaw_degrees);
+
 /* a + times * b */
 mx_shifts mx_shifts_add(const mx_shifts *a, float times, const mx_shifts *b);
 /* These two leave the eyes out, since blinks and gaze dwarf any expression there. They are scaled

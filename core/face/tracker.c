@@ -119,8 +119,7 @@ static bool detect(mx_tracker *tracker, const mx_frame *frame, mx_error *error) 
 bool mx_tracker_check(mx_tracker *tracker, int slot, const mx_frame *frame, mx_error *error) {
     mx_tracked_face *face = &tracker->faces[slot];
     if (!tracker->search || face->fresh || !face->present) return true;
-    if (!mx_search_settle(tracker->search, frame, face->window, &tracker->mesh, error))
-        return false;
+    if (!mx_search_track(tracker->search, frame, face->window, &tracker->mesh, error)) return false;
     if (mesh_is_free(tracker, slot)) {
         take_mesh(&tracker->mesh, frame->ms, face);
         return true;

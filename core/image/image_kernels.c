@@ -143,6 +143,20 @@ static void warp(const mx_plane *from, mx_affine out_to_from, const mx_plane *ou
     }
 }
 
+static void chain(const mx_plane *so_far, const mx_plane *next) {
+    for (int y = 0; y < so_far->height; y++) {
+        float *us = mx_plane_row(&so_far[0], y), *vs = mx_plane_row(&so_far[1], y);
+        for (int x = 0; x < so_far->width; x += MX_LANES) {
+            int count = so_far->width - x;
+            mx_vec u = vec_load_some(us + x, count), v = vec_load_some(vs + x, count);
+            mx_vec to_x = vec_add(vec_add(vec_iota(), vec_splat((float)x)), u);
+            mx_vec to_y = vec_add(vec_splat((float)y), v);
+            vec_store_some(us + x, vec_add(u, interpolate(&next[0], to_x, to_y)), count);
+            vec_store_some(vs + x, vec_add(v, interpolate(&next[1], to_x, to_y)), count);
+        }
+    }
+}
+
 static void map_colours(const mx_plane *planes, const mx_colour_map *map) {
     for (int y = 0; y < planes->height; y++) {
         for (int x = 0; x < planes->width; x += MX_LANES) {
@@ -167,5 +181,6 @@ const mx_image_kernels MX_KERNELS(mx_image_kernels) = {
     .divide = divide,
     .blur = blur,
     .warp = warp,
+    .chain = chain,
     .map_colours = map_colours,
 };

@@ -33,6 +33,8 @@ typedef struct {
     void (*blur)(const mx_plane *plane, float side, float *scratch);
     /* Bilinear; edges repeat. `from` is at least 2 x 2. */
     void (*warp)(const mx_plane *from, mx_affine out_to_from, const mx_plane *out);
+    /* Adds to the flow `so_far` (u, then v) the flow `next` at the place that it leads to. */
+    void (*chain)(const mx_plane *so_far, const mx_plane *next);
     /* In place, on three planes. */
     void (*map_colours)(const mx_plane *planes, const mx_colour_map *map);
 } mx_image_kernels;

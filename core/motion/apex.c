@@ -5,6 +5,16 @@
 static const float RELAXED_SHARE = 0.35F;
 static const float RESTING_SHARE = 0.08F;
 
+/* The apex of a held expression is where it first peaks, not where it happens to waver highest. */
+static const float PAUSED_GROWTH = 1.15F;
+
+bool mx_arc_is_topped(const mx_arc *arc, const mx_sample *sample) {
+    bool paused = sample->moment.ms - arc->apex_ms > MX_PAUSE_MS;
+    float to_beat =
+        arc->change.strength_px * (paused && arc->change.strength_px > 0 ? PAUSED_GROWTH : 1);
+    return mx_change_between(&arc->onset, sample).strength_px > to_beat;
+}
+
 void mx_arc_rise(mx_arc *arc, int64_t number, const mx_sample *sample) {
     *arc = (mx_arc){.onset = arc->onset,
                     .apex = number,
@@ -34,8 +44,7 @@ void mx_apex_update(mx_apex_search *search, const mx_trace *trace, bool ended) {
         if (number > 0 && !ended && !mx_trace_is_settled(trace, number)) return;
         mx_sample sample = mx_trace_smooth(trace, number);
         if (number == 0) arc->onset = sample;
-        if (number <= 1 ||
-            mx_change_between(&arc->onset, &sample).strength_px > arc->change.strength_px)
+        if (number <= 1 || mx_arc_is_topped(arc, &sample))
             mx_arc_rise(arc, number, &sample);
         else
             mx_arc_fall(arc, &sample);

@@ -16,6 +16,11 @@ typedef struct {
     mx_moment offset;
 } mx_arc;
 
+/* A rise has paused once its apex is this old. */
+#define MX_PAUSE_MS 120.0
+
+/* Whether a sample shows more than the apex: clearly more, if the rise has paused. */
+bool mx_arc_is_topped(const mx_arc *arc, const mx_sample *sample);
 /* Takes sample `number` as the apex. */
 void mx_arc_rise(mx_arc *arc, int64_t number, const mx_sample *sample);
 /* Takes a sample that is past the apex. */

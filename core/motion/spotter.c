@@ -14,14 +14,17 @@ static const double RESTLESS_MS = 150;
 static const float WAVER_SHARE = 0.35F;
 /* The onset is the last sample that shows less than this share of the apex. */
 static const float ONSET_SHARE = 0.06F;
-/* A rise has paused when its apex is this old. If it then grows this many times larger, what came
- * before the pause was something else. */
-static const double PAUSE_MS = 120;
+/* If a rise grows this many times larger after a pause, what came before was something else. */
 static const float FRESH_START_GROWTH = 2.5F;
 /* A spot that has not relaxed this long after its apex is held. If it is faint, or no expression,
  * the face has merely settled somewhere else. */
 static const double HELD_MS = 600;
 static const float LEAST_HELD_PX = 1.2F;
+/* The face is calm when its restlessness is under this, but not for a while after it has settled
+ * somewhere else: the way back from there is no new expression. */
+static const float CALM_PX = 0.35F;
+static const double SETTLING_MS = 3000;
+static const float HOMEWARD_SHARE = 0.55F;
 /* Speech starts as an expression does, so a spot is reported only this long after its offset. */
 static const double CONFIRM_MS = 300;
 /* What restlessness leaves of an expression, at least. */
@@ -57,7 +60,11 @@ static void add_waypoint(mx_spotter *spotter, const mx_sample *sample) {
     int64_t number = spotter->count++;
     mx_waypoint *point = &spotter->waypoints[number % MX_TRACE_LENGTH];
     *point = (mx_waypoint){.sample = *sample};
-    if (number == 0) return;
+    if (number == 0) {
+        spotter->rest = *sample;
+        spotter->rest_from_ms = sample->moment.ms;
+        return;
+    }
     const mx_waypoint *last = waypoint(spotter, number - 1);
     const mx_waypoint *old = waypoint(spotter, reach_back(spotter, RESTLESS_WINDOW_MS));
     double span_ms = fmax(sample->moment.ms - old->sample.moment.ms, RESTLESS_WINDOW_MS / 2);
@@ -97,7 +104,7 @@ static void rise(mx_spotter *spotter, int place) {
     int64_t latest = spotter->count - 1, oldest = reach_back(spotter, INFINITY),
             onset = spot->onset;
     const mx_sample *sample = &waypoint(spotter, latest)->sample;
-    if (latest > spot->arc.apex + 1 && sample->moment.ms - spot->arc.apex_ms > PAUSE_MS) {
+    if (latest > spot->arc.apex + 1 && sample->moment.ms - spot->arc.apex_ms > MX_PAUSE_MS) {
         spot->resumed = latest - 1;
         spot->paused_px = spot->arc.change.size_px;
     }
@@ -108,19 +115,25 @@ static void rise(mx_spotter *spotter, int place) {
         if (mx_change_share(&spot->arc.change, &spot->arc.onset,
                             &waypoint(spotter, number)->sample) < ONSET_SHARE)
             onset = number;
-    if (onset <= spot->onset) return;
-    spot->resumed = -1;
-    set_onset(spotter, place, onset);
-    mx_arc_rise(&spot->arc, latest, sample);
+    if (onset > spot->onset) {
+        spot->resumed = -1;
+        set_onset(spotter, place, onset);
+        mx_arc_rise(&spot->arc, latest, sample);
+    }
+    mx_shifts home = mx_shifts_add(&spotter->rest.shifts, -1, &spot->arc.onset.shifts);
+    float size_px = spot->arc.change.size_px;
+    spot->homeward = mx_shifts_dot(&home, &spot->arc.change.shifts) >
+                     HOMEWARD_SHARE * size_px * fmaxf(size_px, mx_shifts_size(&home));
+    memcpy(spot->offset_path_px, waypoint(spotter, latest)->path_px, sizeof spot->offset_path_px);
 }
 
 /* While it rises, an expression may change its shape. After a pause only more of the same counts.
  */
 static bool grows(const mx_arc *arc, const mx_sample *sample) {
     mx_change change = mx_change_between(&arc->onset, sample);
-    if (change.strength_px <= arc->change.strength_px || arc->relaxed) return false;
+    if (arc->relaxed || !mx_arc_is_topped(arc, sample)) return false;
     float along_px = mx_change_share(&arc->change, &arc->onset, sample) * arc->change.size_px;
-    bool paused = sample->moment.ms - arc->apex_ms > PAUSE_MS;
+    bool paused = sample->moment.ms - arc->apex_ms > MX_PAUSE_MS;
     return along_px > (paused ? 0.85F : 0.5F) * change.size_px;
 }
 
@@ -142,7 +155,9 @@ static bool stands_out(const mx_spotter *spotter, const mx_spot *spot) {
     for (int i = 0; i < MX_EYE_REGIONS; i++) {
         double beyond = latest->path_px[i] - spot->onset_path_px[i] -
                         (2 - spot->arc.share_left) * mx_length(change->shifts.of[i]);
-        restless_px[i] = fmaxf(spot->restless_px[i], (float)(2 * beyond * RESTLESS_MS / span_ms));
+        double during_px = 2 * beyond * RESTLESS_MS / span_ms;
+        double after_px = (latest->path_px[i] - spot->offset_path_px[i]) * RESTLESS_MS / CONFIRM_MS;
+        restless_px[i] = fmaxf(spot->restless_px[i], (float)fmax(during_px, after_px));
     }
     float clear_px = clear_strength(change, restless_px);
     return clear_px >= spotter->least_px / 2 && clear_px >= LEAST_CLEAR_SHARE * change->size_px;
@@ -151,7 +166,8 @@ static bool stands_out(const mx_spotter *spotter, const mx_spot *spot) {
 static bool close_spot(mx_spotter *spotter, int place, mx_error *error) {
     mx_spot *spot = &spotter->spots[place];
     spot->open = false;
-    if (!spot->arc.relaxed && spot->arc.change.strength_px < MX_FAINT_PX) return true;
+    if (!spot->arc.relaxed && (spot->homeward || spot->arc.change.strength_px < MX_FAINT_PX))
+        return true;
     if (!stands_out(spotter, spot) || !is_expression(spotter, spot)) return true;
     return spotter->listener.found(spotter->listener.listener, place, spot->arc.offset,
                                    !spot->arc.relaxed, error);
@@ -166,18 +182,33 @@ static bool follow(mx_spotter *spotter, int place, mx_error *error) {
     }
     if (!spot->arc.at_rest) {
         mx_arc_fall(&spot->arc, sample);
+        memcpy(spot->offset_path_px, waypoint(spotter, spotter->count - 1)->path_px,
+               sizeof spot->offset_path_px);
         if (spot->arc.at_rest) spotter->earliest = spotter->count - 1;
     }
     if (spot->arc.at_rest && sample->moment.ms - spot->arc.offset.ms >= CONFIRM_MS)
         return close_spot(spotter, place, error);
     if (sample->moment.ms - spot->arc.apex_ms < HELD_MS) return true;
     /* It is judged now in any case, while the trace still has its apex. */
-    bool faint = !spot->arc.relaxed && spot->arc.change.strength_px < LEAST_HELD_PX;
-    if (faint || (!is_expression(spotter, spot) && !spot->arc.relaxed)) {
+    bool settled = spot->homeward || spot->arc.change.strength_px < LEAST_HELD_PX;
+    if (spot->arc.relaxed)
+        is_expression(spotter, spot);
+    else if (settled || !is_expression(spotter, spot)) {
         spot->open = false;
         if (spotter->earliest < spot->arc.apex) spotter->earliest = spot->arc.apex;
+        if (!spot->homeward) spotter->rest_from_ms = sample->moment.ms + SETTLING_MS;
     }
     return true;
+}
+
+static void note_rest(mx_spotter *spotter) {
+    const mx_waypoint *latest = waypoint(spotter, spotter->count - 1);
+    for (int place = 0; place < MX_MAX_SPOTS; place++)
+        if (spotter->spots[place].open) return;
+    float sum = 0;
+    for (int i = 0; i < MX_EYE_REGIONS; i++) sum += latest->restless_px[i] * latest->restless_px[i];
+    if (sqrtf(sum / 2) < CALM_PX && latest->sample.moment.ms >= spotter->rest_from_ms)
+        spotter->rest = latest->sample;
 }
 
 /* How clearly the face changed from a waypoint to the latest, apart from the spots that it shows.
@@ -229,6 +260,7 @@ bool mx_spotter_update(mx_spotter *spotter, const mx_trace *trace, bool ended, m
         for (int place = 0; place < MX_MAX_SPOTS; place++)
             if (spotter->spots[place].open && !follow(spotter, place, error)) return false;
         look_for_rise(spotter);
+        note_rest(spotter);
     }
     for (int place = 0; ended && place < MX_MAX_SPOTS; place++)
         if (spotter->spots[place].open && !close_spot(spotter, place, error)) return false;

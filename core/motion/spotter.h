@@ -33,7 +33,8 @@ typedef struct {
     bool open;
     mx_arc arc;
     int64_t onset;
-    double onset_path_px[MX_EYE_REGIONS];
+    double onset_path_px[MX_EYE_REGIONS], offset_path_px[MX_EYE_REGIONS];
+    bool homeward;                     /* it leads back to how the face was at rest */
     float restless_px[MX_EYE_REGIONS]; /* before the onset */
     int64_t resumed;                   /* where the rise went on after its last pause, or -1 */
     float paused_px;                   /* its size in that pause */
@@ -44,8 +45,10 @@ typedef struct {
 typedef struct {
     mx_spot_listener listener;
     float least_px;
-    int64_t count;    /* of waypoints; they are numbered as the trace's samples are */
-    int64_t earliest; /* that may be an onset */
+    int64_t count;       /* of waypoints; they are numbered as the trace's samples are */
+    int64_t earliest;    /* that may be an onset */
+    mx_sample rest;      /* the face when it was last calm */
+    double rest_from_ms; /* calm does not count before this */
     mx_waypoint waypoints[MX_TRACE_LENGTH];
     mx_spot spots[MX_MAX_SPOTS];
 } mx_spotter;

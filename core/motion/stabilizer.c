@@ -15,12 +15,29 @@ enum { SIDE = MX_CROP_SIDE / 2 };
 static const float RECUT_PX = 1.5F;
 enum { MOST_CUTS = 3 };
 
-/* Each new key frame adds a little drift, and an old one matches less and less. */
+/* Each new key frame adds a little drift, but flow over a long way jumps to wrong matches. */
 static const double KEY_LIFE_MS = 1500;
-static const float KEY_TURN_DEGREES = 4;
+static const float KEY_SHIFT_PX = 1;
+static const float KEY_TURN_DEGREES = 3;
 static const float KEY_MATCH = 0.85F;
 /* A frame in mid-blink makes a poor key. */
 static const float KEY_EYES_PX = 0.5F;
+
+/* No head has the average shape, so taking a turn out leaves errors, mostly along the turn. This
+ * much of a region's step, for each degree turned in that step, is put down to them. */
+static const float YAW_ERROR_PX = 0.35F;
+static const float PITCH_ERROR_PX = 0.12F;
+static const float CROSS_ERROR_PX = 0.04F;
+
+/* Likewise for each degree of roll beyond a calm speed, since it shifts the shading. */
+static const float ROLL_ERROR_PX = 0.25F;
+static const float CALM_DEGREES_PER_MS = 0.015F;
+
+/* The face against the key frame. */
+typedef struct {
+    mx_shifts shifts;
+    mx_point turn;
+} departure;
 
 struct mx_stabilizer {
     mx_sampler *sampler;
@@ -28,7 +45,10 @@ struct mx_stabilizer {
     mx_tvl1 *tvl1;
     mx_head head;
     mx_region_map regions;
-    mx_sample key;
+    mx_sample last; /* the sample last accepted */
+    departure at_last, measured;
+    float yaw_degrees; /* at that sample, from facing the camera */
+    mx_affine key_pose;
     double key_ms;
     float key_grey[SIDE * SIDE], grey[SIDE * SIDE], blur[SIDE * SIDE];
     float u[SIDE * SIDE], v[SIDE * SIDE];
@@ -70,21 +90,20 @@ static bool cut(mx_stabilizer *self, const mx_frame *frame, mx_affine pose, cons
     return true;
 }
 
-static bool take_key(mx_stabilizer *self, const mx_frame *frame, const mx_sample *sample,
-                     mx_affine pose, mx_error *error) {
+static bool take_key(mx_stabilizer *self, const mx_frame *frame, mx_affine pose, mx_error *error) {
     mx_plane key = square(self->key_grey);
     if (!cut(self, frame, pose, &key, error)) return false;
     mx_tvl1_set_first(self->tvl1, &key);
-    self->key = *sample;
-    self->key.pose = pose;
+    self->at_last = (departure){0};
+    self->key_pose = pose;
     self->key_ms = frame->ms;
     return true;
 }
 
 bool mx_stabilizer_start(mx_stabilizer *stabilizer, const mx_frame *frame, mx_affine pose,
                          mx_sample *sample, mx_error *error) {
-    *sample = (mx_sample){.pose = pose, .match = 1};
-    return take_key(stabilizer, frame, sample, pose, error);
+    *sample = stabilizer->last = (mx_sample){.moment.ms = frame->ms, .pose = pose, .match = 1};
+    return take_key(stabilizer, frame, pose, error);
 }
 
 /* Pearson's correlation of the key with the nearest pixels that the flow leads to, on every other
@@ -109,6 +128,28 @@ static float match(const mx_stabilizer *self) {
     return spread > 1 ? (sum_ab - sum_a * sum_b / count) / sqrtf(spread) : 0;
 }
 
+static float shorten(float value, float by) { return value - mx_clamp(value, -by, by); }
+
+/* Gives `sample` the last one's shifts and turn, and the step from there to what was measured. */
+static void add_step(const mx_stabilizer *self, double ms, mx_sample *sample) {
+    mx_shifts step = mx_shifts_add(&self->measured.shifts, -1, &self->at_last.shifts);
+    float yaw = self->measured.turn.x - self->at_last.turn.x;
+    float pitch = self->measured.turn.y - self->at_last.turn.y;
+    mx_affine moved = mx_affine_then(sample->pose, mx_affine_inverse(self->last.pose));
+    float roll = fabsf(atan2f(moved.yx, moved.xx)) * (float)(180 / MX_PI);
+    float roll_px =
+        ROLL_ERROR_PX * fmaxf(roll - CALM_DEGREES_PER_MS * (float)(ms - self->last.moment.ms), 0);
+    float across_px = YAW_ERROR_PX * fabsf(yaw) + CROSS_ERROR_PX * fabsf(pitch) + roll_px;
+    float down_px = PITCH_ERROR_PX * fabsf(pitch) + CROSS_ERROR_PX * fabsf(yaw) + roll_px;
+    for (int i = 0; i < MX_REGION_COUNT; i++) {
+        float seen = mx_region_visibility(i, self->yaw_degrees + yaw);
+        step.of[i] = (mx_point){seen * shorten(step.of[i].x, across_px),
+                                seen * shorten(step.of[i].y, down_px)};
+    }
+    sample->shifts = mx_shifts_add(&self->last.shifts, 1, &step);
+    sample->turn = (mx_point){self->last.turn.x + yaw, self->last.turn.y + pitch};
+}
+
 bool mx_stabilizer_measure(mx_stabilizer *stabilizer, const mx_frame *frame, mx_affine guess,
                            mx_sample *sample, mx_error *error) {
     mx_stabilizer *self = stabilizer;
@@ -123,7 +164,7 @@ bool mx_stabilizer_measure(mx_stabilizer *stabilizer, const mx_frame *frame, mx_
         if (!cut(self, frame, guess, &grey, error)) return false;
         mx_tvl1_solve(self->tvl1, &grey, NULL, &flow);
         mx_field_from_flow(self->kernels, &flow.u, &flow.v, &field);
-        motion = mx_head_fit(&self->head, &field, mx_crop_distance(self->key.pose, guess));
+        motion = mx_head_fit(&self->head, &field, mx_crop_distance(self->key_pose, guess));
         sample->pose = mx_affine_then(mx_head_motion_similarity(&motion), guess);
     } while (++cuts < MOST_CUTS && mx_crop_distance(guess, sample->pose) > RECUT_PX);
 
@@ -132,25 +173,31 @@ bool mx_stabilizer_measure(mx_stabilizer *stabilizer, const mx_frame *frame, mx_
         field.u[cell] -= of_head.u[cell];
         field.v[cell] -= of_head.v[cell];
     }
-    mx_shifts shifts = mx_region_shifts(&self->regions, &field);
-    mx_point turn = mx_head_motion_turn(&motion);
-    sample->shifts = mx_shifts_add(&self->key.shifts, 1, &shifts);
-    sample->turn = (mx_point){self->key.turn.x + turn.x, self->key.turn.y + turn.y};
+    self->measured =
+        (departure){mx_region_shifts(&self->regions, &field), mx_head_motion_turn(&motion)};
+    add_step(self, frame->ms, sample);
     sample->match = match(self);
     return true;
 }
 
-static bool key_is_due(const mx_stabilizer *self, const mx_sample *sample, double ms) {
-    const mx_sample *key = &self->key;
-    if (hypotf(sample->turn.x - key->turn.x, sample->turn.y - key->turn.y) > KEY_TURN_DEGREES)
-        return true;
-    mx_shifts since = mx_shifts_add(&sample->shifts, -1, &key->shifts);
-    bool eyes_at_rest = mx_shifts_of_eyes(&since) < KEY_EYES_PX;
-    return sample->match < KEY_MATCH || ms - self->key_ms > KEY_LIFE_MS * (eyes_at_rest ? 1 : 2);
+static bool key_is_due(const mx_stabilizer *self, double ms) {
+    const departure *since = &self->at_last;
+    bool eyes_at_rest = mx_shifts_of_eyes(&since->shifts) < KEY_EYES_PX;
+    return mx_shifts_size(&since->shifts) > KEY_SHIFT_PX ||
+           mx_length(since->turn) > KEY_TURN_DEGREES || self->last.match < KEY_MATCH ||
+           ms - self->key_ms > KEY_LIFE_MS * (eyes_at_rest ? 1 : 2);
 }
 
 bool mx_stabilizer_accept(mx_stabilizer *stabilizer, const mx_frame *frame, const mx_sample *sample,
                           const mx_affine *pose, mx_error *error) {
-    if (!pose && !key_is_due(stabilizer, sample, frame->ms)) return true;
-    return take_key(stabilizer, frame, sample, pose ? *pose : sample->pose, error);
+    stabilizer->yaw_degrees += sample->turn.x - stabilizer->last.turn.x;
+    stabilizer->last = *sample;
+    if (pose) stabilizer->last.pose = *pose;
+    stabilizer->at_last = stabilizer->measured;
+    if (!pose && !key_is_due(stabilizer, frame->ms)) return true;
+    return take_key(stabilizer, frame, pose ? *pose : sample->pose, error);
+}
+
+void mx_stabilizer_set_yaw(mx_stabilizer *stabilizer, float degrees) {
+    stabilizer->yaw_degrees = degrees;
 }

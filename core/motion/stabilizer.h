@@ -35,5 +35,7 @@ bool mx_stabilizer_measure(mx_stabilizer *stabilizer, const mx_frame *frame, mx_
  * the crop moves there. */
 bool mx_stabilizer_accept(mx_stabilizer *stabilizer, const mx_frame *frame, const mx_sample *sample,
                           const mx_affine *pose, mx_error *error);
+/* Flow tells only how the head turns; this says where it faces, at the sample last accepted. */
+void mx_stabilizer_set_yaw(mx_stabilizer *stabilizer, float degrees);
 
 #endif

@@ -5,8 +5,8 @@
 /* Half the width of the triangular filter. More quiets noise, and flattens the briefest movements.
  */
 static const double SMOOTHING_MS = 50;
-/* No head has the average shape, so taking a turn out leaves this much for each degree. */
-static const float TURN_COST_PX = 0.12F;
+/* What is still left of a turn in the shifts, for each degree. */
+static const float TURN_COST_PX = 0.06F;
 /* Flow is smooth, so the lids drag brows and cheeks along by this share of their own shift. */
 static const float EYES_COST = 0.25F;
 /* At the default sensitivity. A pixel of the crop is about 1.4 mm. */

@@ -32,7 +32,7 @@ static void observe(mx_clip *clip, int64_t apex) {
     mx_rise rise = {&clip->onset, track, apex, .is_pair = clip->scene.totals.frames == 2};
     mx_observe(clip->observer, &rise, &clip->observation, clip->settings.evidence);
     clip->observed_apex = apex;
-    clip->apex = mx_track_crop(track, apex)->moment;
+    clip->apex = mx_track_crop(track, apex)->sample.moment;
 }
 
 static bool sample_added(void *listener, int slot, mx_error *error) {
@@ -109,7 +109,7 @@ bool mx_clip_finish(mx_clip *clip, mx_clip_timing *timing, mx_observation *obser
     *timing = (mx_clip_timing){.moved = moved(clip),
                                .faint = clip->search.arc.change.strength_px < MX_FAINT_PX,
                                .truncated = !clip->search.arc.relaxed,
-                               .onset = clip->onset.moment,
+                               .onset = clip->onset.sample.moment,
                                .apex = clip->apex,
                                .offset = clip->search.arc.offset};
     *observation = clip->observation;

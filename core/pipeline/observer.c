@@ -1,6 +1,7 @@
 #include "pipeline/observer.h"
 
 #include "base/memory.h"
+#include "base/scalar.h"
 #include "face/align.h"
 #include "face/head.h"
 #include "motion/evm.h"
@@ -10,6 +11,14 @@
 
 /* Given only onset and apex, the change between them is taken as a ramp of this length. */
 static const double PAIR_MS = 200;
+
+/* Over a long way, flow mistakes teeth and new shadows for motion. So where frames lie between
+ * onset and apex it goes by hops of about this much movement or turn, each of which costs a run. */
+static const float HOP_PX = 1;
+static const float HOP_DEGREES = 5;
+enum { MOST_HOPS = 6 };
+/* A vector longer than this, plus so much for each pixel that the regions moved, is a mismatch. */
+static const float LONGEST_PX = 1, LONGEST_PER_PX = 1.5F;
 
 struct mx_observer {
     const mx_image_kernels *kernels;
@@ -82,27 +91,70 @@ static const mx_plane *even_grey(mx_observer *self) {
     return &self->colours[0];
 }
 
-static void observe_flow(mx_observer *self, const mx_crop *onset, const mx_crop *apex,
-                         mx_observation *observation) {
-    mx_flow flow = {crop_over(observation->flow[0]), crop_over(observation->flow[1])};
-    load(self, onset, onset);
-    mx_tvl1_set_first(self->tvl1, even_grey(self));
-    load(self, apex, onset);
-    mx_tvl1_solve(self->tvl1, even_grey(self), NULL, &flow);
+static float distance_px(const mx_sample *from, const mx_sample *to) {
+    float turn_degrees = hypotf(to->turn.x - from->turn.x, to->turn.y - from->turn.y);
+    return mx_change_between(from, to).size_px + HOP_PX * turn_degrees / HOP_DEGREES;
+}
+
+/* Adds the flow from one crop to another, less the head's motion. TV-L1 holds the first already,
+ * and holds the second afterwards. */
+static void hop(mx_observer *self, const mx_crop *from, const mx_crop *to, const mx_crop *onset,
+                const mx_plane *so_far) {
+    load(self, to, onset);
+    const mx_plane *grey = even_grey(self);
+    mx_tvl1_solve(self->tvl1, grey, NULL, &(mx_flow){self->spare[0], self->spare[1]});
+    mx_tvl1_set_first(self->tvl1, grey);
 
     mx_field field;
-    mx_field_from_flow(self->kernels, &flow.u, &flow.v, &field);
+    mx_field_from_flow(self->kernels, &self->spare[0], &self->spare[1], &field);
     mx_head_motion motion =
-        mx_head_fit(&self->head, &field, mx_crop_distance(onset->pose, apex->pose));
+        mx_head_fit(&self->head, &field, mx_crop_distance(from->sample.pose, to->sample.pose));
     mx_head_motion_field(&self->head, &motion, &field);
-    enlarge_cells(self, field.u, &self->spare[0]);
-    enlarge_cells(self, field.v, &self->spare[1]);
-    /* In a crop that follows the head, the background is what moves. */
+    float most_px = LONGEST_PX + LONGEST_PER_PX * distance_px(&from->sample, &to->sample);
     for (int c = 0; c < 2; c++) {
-        float *values = observation->flow[c];
-        const float *of_head = self->spare[c].data, *cover = self->cover.data;
-        for (int i = 0; i < MX_CROP_PIXELS; i++) values[i] = (values[i] - of_head[i]) * cover[i];
+        enlarge_cells(self, c == 0 ? field.u : field.v, &self->spare[2]);
+        float *values = self->spare[c].data;
+        const float *of_head = self->spare[2].data;
+        for (int i = 0; i < MX_CROP_PIXELS; i++)
+            values[i] = mx_clamp(values[i] - of_head[i], -most_px, most_px);
     }
+    self->kernels->chain(so_far, self->spare);
+}
+
+/* The first sample after the onset that the track still holds. */
+static int64_t first_after_onset(const mx_rise *rise) {
+    int64_t first = rise->apex + 1;
+    while (first > mx_trace_oldest(&rise->track->trace) &&
+           mx_track_crop(rise->track, first - 1)->sample.moment.frame >
+               rise->onset->sample.moment.frame)
+        first--;
+    return first;
+}
+
+static void observe_flow(mx_observer *self, const mx_rise *rise, mx_observation *observation) {
+    const mx_trace *trace = &rise->track->trace;
+    const mx_plane flow[2] = {crop_over(observation->flow[0]), crop_over(observation->flow[1])};
+    memset(observation->flow, 0, sizeof observation->flow);
+    const mx_crop *from = rise->onset;
+    load(self, from, from);
+    mx_tvl1_set_first(self->tvl1, even_grey(self));
+
+    int64_t first = first_after_onset(rise);
+    const mx_sample *apex = mx_trace_at(trace, rise->apex), *start = &rise->onset->sample;
+    float hop_px = fmaxf(HOP_PX, distance_px(start, apex) / MOST_HOPS);
+    int hops = 1;
+    for (int64_t number = first; number <= rise->apex; number++) {
+        const mx_sample *sample = mx_trace_at(trace, number);
+        float left_px = distance_px(sample, apex);
+        bool nearer = distance_px(start, apex) - left_px >= hop_px && left_px >= hop_px / 2;
+        if (number < rise->apex && !(nearer && hops++ < MOST_HOPS)) continue;
+        hop(self, from, mx_track_crop(rise->track, number), rise->onset, flow);
+        from = mx_track_crop(rise->track, number);
+        start = sample;
+    }
+    /* In a crop that follows the head, the background is what moves. */
+    for (int c = 0; c < 2; c++)
+        for (int i = 0; i < MX_CROP_PIXELS; i++) observation->flow[c][i] *= self->cover.data[i];
 }
 
 static void to_rgba(const mx_plane *colours, uint8_t (*rgba)[4]) {
@@ -128,25 +180,21 @@ static void film_frame(mx_observer *self, mx_moment moment, mx_film *film) {
 static void observe_appearance(mx_observer *self, const mx_rise *rise, mx_observation *observation,
                                mx_film *film) {
     const mx_crop *onset = rise->onset;
-    int64_t first = rise->apex + 1;
-    while (first > mx_trace_oldest(&rise->track->trace) &&
-           mx_track_crop(rise->track, first - 1)->moment.frame > onset->moment.frame)
-        first--;
-
+    int64_t first = first_after_onset(rise);
     mx_evm_reset(self->evm);
     load(self, onset, onset);
-    mx_evm_push(self->evm, self->colours, onset->moment.ms);
+    mx_evm_push(self->evm, self->colours, onset->sample.moment.ms);
     if (film) {
         film->count = 0;
-        film_frame(self, onset->moment, film);
+        film_frame(self, onset->sample.moment, film);
     }
     for (int64_t number = first; number <= rise->apex; number++) {
         const mx_crop *crop = mx_track_crop(rise->track, number);
         load(self, crop, onset);
         mx_evm_push(self->evm, self->colours,
-                    rise->is_pair ? onset->moment.ms + PAIR_MS : crop->moment.ms);
+                    rise->is_pair ? onset->sample.moment.ms + PAIR_MS : crop->sample.moment.ms);
         int64_t frames_due = (number - first + 1) * (MX_FILM_FRAMES - 1) / (rise->apex - first + 1);
-        if (film && frames_due >= film->count) film_frame(self, crop->moment, film);
+        if (film && frames_due >= film->count) film_frame(self, crop->sample.moment, film);
     }
     mx_evm_render(self->evm, self->colours, self->spare);
     for (int c = 0; c < 3; c++) mx_plane_to_bytes(&self->spare[c], observation->appearance[c]);
@@ -155,7 +203,7 @@ static void observe_appearance(mx_observer *self, const mx_rise *rise, mx_observ
 
 void mx_observe(mx_observer *observer, const mx_rise *rise, mx_observation *observation,
                 mx_evidence *evidence) {
-    observe_flow(observer, rise->onset, mx_track_crop(rise->track, rise->apex), observation);
+    observe_flow(observer, rise, observation);
     observe_appearance(observer, rise, observation, evidence ? &evidence->film : NULL);
     if (evidence) memcpy(evidence->flow, observation->flow, sizeof evidence->flow);
 }

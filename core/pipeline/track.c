@@ -39,8 +39,9 @@ static bool add(mx_track *track, const mx_sighting *sighting, mx_sample *sample,
     if (!mx_sampler_crop(track->sampler, sighting->frame, sample->pose, MX_RGB, planes, error))
         return false;
     mx_crop *crop = &track->crops[track->trace.count % MX_TRACE_LENGTH];
-    crop->moment = sample->moment = sighting->moment;
-    crop->pose = track->pose = sample->pose;
+    sample->moment = sighting->moment;
+    track->pose = sample->pose;
+    crop->sample = *sample;
     crop->anchor = track->anchor;
     for (int c = 0; c < 3; c++) mx_plane_to_bytes(&planes[c], crop->rgb[c]);
     mx_trace_add(&track->trace, sample);
@@ -51,7 +52,9 @@ bool mx_track_start(mx_track *track, const mx_sighting *sighting, mx_error *erro
     mx_sample sample;
     track->trace.count = 0;
     track->anchor = mx_affine_scaling(1, 1);
-    track->checked_pose = sighting->tracker->faces[sighting->slot].pose;
+    const mx_tracked_face *face = &sighting->tracker->faces[sighting->slot];
+    track->checked_pose = face->pose;
+    mx_stabilizer_set_yaw(track->stabilizer, face->head.yaw_degrees);
     return mx_stabilizer_start(track->stabilizer, sighting->frame, track->checked_pose, &sample,
                                error) &&
            add(track, sighting, &sample, error);
@@ -92,7 +95,12 @@ bool mx_track_step(mx_track *track, const mx_sighting *sighting, mx_step *step, 
         track->anchor = mx_affine_then(new_to_old, track->anchor);
         track->pose = face->pose;
     }
-    if (face->fresh) track->checked_pose = track->pose;
-    return mx_stabilizer_accept(track->stabilizer, sighting->frame, &sample,
-                                drifted ? &face->pose : NULL, error);
+    if (!mx_stabilizer_accept(track->stabilizer, sighting->frame, &sample,
+                              drifted ? &face->pose : NULL, error))
+        return false;
+    if (face->fresh) {
+        track->checked_pose = track->pose;
+        mx_stabilizer_set_yaw(track->stabilizer, face->head.yaw_degrees);
+    }
+    return true;
 }

@@ -7,8 +7,7 @@
 #include "pipeline/observation.h"
 
 typedef struct {
-    mx_moment moment;
-    mx_affine pose;
+    mx_sample sample;
     /* The crop is put back on the landmarks when it has drifted. This maps it to where the track's
      * first crop would be, so that crops from before and after can be compared. */
     mx_affine anchor;

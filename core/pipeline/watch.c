@@ -7,7 +7,6 @@
 /* What must outlast the track's short memory, for one of the spotter's spots. */
 typedef struct {
     mx_crop onset;
-    mx_sample onset_sample;
     mx_moment apex;
     mx_recognition recognition;
 } candidate;
@@ -50,14 +49,13 @@ static mx_evidence *evidence_of(const mx_watch *watch, int place) {
 static void extend_curves(const mx_watch *watch, int place, int64_t from) {
     const mx_trace *trace = &watch->track->trace;
     for (int64_t number = from; watch->evidence && number < trace->count; number++)
-        mx_curves_add(&watch->evidence[place].curves, &watch->candidates[place].onset_sample,
+        mx_curves_add(&watch->evidence[place].curves, &watch->candidates[place].onset.sample,
                       mx_trace_at(trace, number));
 }
 
 static void began(void *listener, int place, int64_t onset) {
     mx_watch *watch = listener;
     watch->candidates[place].onset = *mx_track_crop(watch->track, onset);
-    watch->candidates[place].onset_sample = *mx_trace_at(&watch->track->trace, onset);
     extend_curves(watch, place, onset);
 }
 
@@ -68,7 +66,7 @@ static float judge(void *listener, int place, int64_t apex) {
     mx_rise rise = {.onset = &judged->onset, .track = watch->track, .apex = apex};
     mx_observe(bench->observer, &rise, &bench->observation, evidence_of(watch, place));
     mx_recognize(bench->recognizer, &bench->observation, &judged->recognition);
-    judged->apex = mx_track_crop(watch->track, apex)->moment;
+    judged->apex = mx_track_crop(watch->track, apex)->sample.moment;
     return 1 - judged->recognition.nature[MX_NATURE_NONE];
 }
 
@@ -77,7 +75,7 @@ static bool found(void *listener, int place, mx_moment offset, bool truncated, m
     const candidate *chosen = &watch->candidates[place];
     mx_event event = {.face = watch->face,
                       .truncated = truncated,
-                      .onset = chosen->onset.moment,
+                      .onset = chosen->onset.sample.moment,
                       .apex = chosen->apex,
                       .offset = offset};
     return mx_results_add_event(&watch->bench->results, event, &chosen->recognition,
