@@ -81,12 +81,11 @@ static platt_cost measure_platt(mx_labelled_scores examples, const double target
 }
 
 /* Newton's method, halving each step that does not help. */
-mx_platt mx_fit_platt(mx_labelled_scores examples) {
+mx_platt mx_fit_platt(mx_labelled_scores examples, mx_platt otherwise) {
     int counts[2] = {0};
     for (int i = 0; i < examples.count; i++)
         if (examples.labels[i] >= 0) counts[examples.labels[i]]++;
-    if (counts[0] < FEWEST_PLATT_EXAMPLES || counts[1] < FEWEST_PLATT_EXAMPLES)
-        return mx_platt_identity();
+    if (counts[0] < FEWEST_PLATT_EXAMPLES || counts[1] < FEWEST_PLATT_EXAMPLES) return otherwise;
     const double targets[2] = {1.0 / (counts[0] + 2), 1 - 1.0 / (counts[1] + 2)};
 
     mx_platt best = {.offset = logf((float)counts[1] / (float)counts[0])};
@@ -110,5 +109,5 @@ mx_platt mx_fit_platt(mx_labelled_scores examples) {
             reach /= 2;
         }
     }
-    return best.slope > 0 ? best : mx_platt_identity();
+    return best.slope > 0 ? best : otherwise;
 }

@@ -26,12 +26,11 @@ typedef struct {
     float slope, offset;
 } mx_platt;
 
-static inline mx_platt mx_platt_identity(void) { return (mx_platt){.slope = 1}; }
 static inline float mx_platt_apply(mx_platt platt, float score) {
     return mx_sigmoid(platt.slope * score + platt.offset);
 }
 /* Each example has one score, and the label 0 or 1. With too few of either label to tell, or with
- * scores that rank them the wrong way round, the result is the identity. */
-mx_platt mx_fit_platt(mx_labelled_scores examples);
+ * scores that rank them the wrong way round, the result is `otherwise`. */
+mx_platt mx_fit_platt(mx_labelled_scores examples, mx_platt otherwise);
 
 #endif

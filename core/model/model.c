@@ -26,7 +26,7 @@ int mx_find_unit(const mx_outputs *outputs, int number) {
 mx_calibration mx_no_calibration(void) {
     mx_calibration calibration = {.nature_temperature = 1};
     for (int head = 0; head < MX_HEAD_COUNT; head++) calibration.temperatures[head] = 1;
-    for (int i = 0; i < MX_MAX_ACTION_UNITS; i++) calibration.units[i] = mx_platt_identity();
+    for (int i = 0; i < MX_MAX_ACTION_UNITS; i++) calibration.units[i] = (mx_platt){.slope = 1};
     return calibration;
 }
 

@@ -63,6 +63,12 @@ bool mx_examples_observe(const mx_clip_source *source, const char *cache, mx_exa
     return mx_for_each_row(source, "Reading clips", observe_example, &job, error);
 }
 
+bool mx_examples_have_reserved(mx_examples examples) {
+    for (int i = 0; i < examples.count; i++)
+        if (mx_label_nature(examples.items[i].label) != MX_NATURE_EXPRESSION) return true;
+    return false;
+}
+
 static bool add_class(mx_outputs *outputs, const char *label, mx_error *error) {
     if (strlen(label) >= MX_NAME_SIZE)
         return mx_fail(error, MX_ERROR_LIMIT,
@@ -93,9 +99,8 @@ bool mx_examples_outputs(mx_examples examples, mx_outputs *outputs, mx_error *er
     memset(outputs, 0, sizeof *outputs);
     for (int i = 0; i < examples.count; i++) {
         const char *label = examples.items[i].label;
-        if (mx_label_nature(label) != MX_NATURE_EXPRESSION)
-            outputs->has_nature = true;
-        else if (mx_find_class(outputs, label) < 0 && !add_class(outputs, label, error))
+        if (mx_label_nature(label) == MX_NATURE_EXPRESSION && mx_find_class(outputs, label) < 0 &&
+            !add_class(outputs, label, error))
             return false;
     }
     if (outputs->class_count < 2)
@@ -105,5 +110,6 @@ bool mx_examples_outputs(mx_examples examples, mx_outputs *outputs, mx_error *er
                        outputs->class_count);
     qsort(outputs->classes, (size_t)outputs->class_count, sizeof(mx_name), mx_compare_names);
     add_units(examples, outputs);
+    outputs->has_nature = mx_examples_have_reserved(examples);
     return true;
 }

@@ -27,6 +27,8 @@ bool mx_examples_observe(const mx_clip_source *source, const char *cache, mx_exa
 /* Frees a list from mx_examples_list with its observations. */
 void mx_examples_free(mx_examples *examples);
 
+/* Whether any has one of the reserved labels. */
+bool mx_examples_have_reserved(mx_examples examples);
 /* The classes in alphabetical order, and the action units that enough of the examples show.
  * Refuses labels that no model could have. */
 bool mx_examples_outputs(mx_examples examples, mx_outputs *outputs, mx_error *error);

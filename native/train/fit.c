@@ -90,6 +90,32 @@ static void record_recipe(const mx_recipe *recipe, mx_model *model) {
         snprintf(provenance->started_from.text, MX_NAME_SIZE, "scratch");
 }
 
+/* While the features stay as they were, what the starting model knew stays true. Its sense of what
+ * is no expression holds only for its own classes. With no epochs, no logit can be added. */
+static void inherit_outputs(const mx_recipe *recipe, mx_model *model) {
+    if (!recipe->start || (!recipe->freeze && recipe->epochs != 0)) return;
+    const mx_outputs *old = &recipe->start->outputs, wanted = model->outputs;
+    mx_outputs *outputs = &model->outputs;
+    const bool learns = recipe->epochs != 0;
+
+    outputs->unit_count = 0;
+    for (int number = 1; number < MX_FACS_NUMBERS; number++) {
+        int known = mx_find_unit(old, number);
+        if (known < 0 && !(learns && mx_find_unit(&wanted, number) >= 0)) continue;
+        if (outputs->unit_count == MX_MAX_ACTION_UNITS) break;
+        if (known >= 0)
+            model->calibration.units[outputs->unit_count] = recipe->start->calibration.units[known];
+        outputs->units[outputs->unit_count++] = number;
+    }
+
+    bool keeps_nature = old->has_nature;
+    for (int i = 0; i < outputs->class_count; i++)
+        keeps_nature = keeps_nature && mx_find_class(old, outputs->classes[i].text) >= 0;
+    outputs->has_nature = keeps_nature || (learns && wanted.has_nature);
+    if (keeps_nature)
+        model->calibration.nature_temperature = recipe->start->calibration.nature_temperature;
+}
+
 static bool has_any_appearance(mx_examples examples) {
     for (int i = 0; i < examples.count; i++)
         if (examples.items[i].observation->has_appearance) return true;
@@ -132,6 +158,7 @@ bool mx_fit(mx_examples examples, const mx_recipe *recipe, const mx_parallel *pa
               set_aside(examples, &subjects, fitted, sorted, error);
     if (ok) {
         record_recipe(&suited, fitted);
+        inherit_outputs(&suited, fitted);
         fitted->provenance.clips = examples.count;
         ok = run_stages((mx_stage){{sorted, examples.count}, &suited, parallel}, fitted, error);
     }

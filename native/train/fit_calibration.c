@@ -52,10 +52,10 @@ static void calibrate(const score_table *table, mx_model *model) {
             int state = items[i].units->states[outputs->units[unit]];
             table->labels[i] = state == MX_UNIT_UNKNOWN ? -1 : state == MX_UNIT_PRESENT;
         }
-        calibration->units[unit] =
-            mx_fit_platt(gather(table, mx_first_unit_logit(outputs) + unit, 1));
+        calibration->units[unit] = mx_fit_platt(
+            gather(table, mx_first_unit_logit(outputs) + unit, 1), calibration->units[unit]);
     }
-    if (!outputs->has_nature) return;
+    if (!outputs->has_nature || !mx_examples_have_reserved(table->examples)) return;
     for (int i = 0; i < count; i++) table->labels[i] = (int)mx_label_nature(items[i].label);
     calibration->nature_temperature =
         mx_fit_temperature(gather(table, mx_first_nature_logit(outputs), MX_NATURE_COUNT));

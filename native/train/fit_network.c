@@ -177,7 +177,9 @@ static bool train_graph(const mx_stage *stage, mx_model *model, mx_graph *graph,
     const mx_recipe *recipe = stage->recipe;
     training run = {
         .stage = stage,
-        .objective = {.outputs = &model->outputs, .label_smoothing = recipe->label_smoothing},
+        .objective = {.outputs = &model->outputs,
+                      .label_smoothing = recipe->label_smoothing,
+                      .learns_nature = mx_examples_have_reserved(stage->examples)},
         .augmentation = mx_stage_augmentation(stage),
         .loaders = mx_allocate((size_t)mx_parallel_workers(stage->parallel), sizeof(loader), error),
         .order = mx_allocate((size_t)stage->examples.count, sizeof(int), error),

@@ -45,7 +45,7 @@ float mx_example_loss(const mx_objective *objective, const mx_example *example, 
         if (state != MX_UNIT_UNKNOWN)
             loss += unit_loss(state == MX_UNIT_PRESENT, logits[at], &gradient[at]);
     }
-    if (outputs->has_nature) {
+    if (outputs->has_nature && objective->learns_nature) {
         int at = mx_first_nature_logit(outputs);
         choice nature = {(int)mx_label_nature(example->label), MX_NATURE_COUNT, NATURE_WEIGHT, 0};
         loss += choice_loss(nature, logits + at, gradient + at);

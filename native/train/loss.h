@@ -9,6 +9,7 @@ typedef struct {
     const mx_outputs *outputs;
     float class_weights[MX_MAX_CLASSES];
     float label_smoothing;
+    bool learns_nature; /* not from clips that are all expressions */
 } mx_objective;
 
 /* Writes the derivative by each logit that counts to `gradient`, and leaves the others. */

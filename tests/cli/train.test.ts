@@ -141,6 +141,17 @@ describe("a model of flow files", () => {
     assert.match(microexpr(["info", model]).stdout, /trained on +drawn bumps\n +32 clips/);
   });
 
+  test("keeps its action units and its doubt when only its head is refitted", () => {
+    const clips = training.rows.filter((row) => row.label !== "unclassed").slice(0, 9);
+    const bare = writeManifest(training.folder, "bare.csv", clips.map((row) => ({ ...row, aus: "" })));
+    const first = score(unseen.manifest, model);
+    for (const options of [["--epochs", 0], ["--freeze", "--epochs", 3]]) {
+      const after = score(unseen.manifest, train(bare, "--from", model, ...options));
+      assert.deepEqual(after.actionUnits, first.actionUnits);
+      assert.deepEqual(after.movements, first.movements);
+    }
+  });
+
   test("is a GGUF file whose network --freeze keeps, but for the last layer", () => {
     const rows = unseen.rows.map((row) => ({
       ...row,

@@ -53,7 +53,7 @@ static mx_platt fit_drawn(mx_platt truth, int count) {
         scores[i] = 4 * mx_random_normal(&random);
         labels[i] = i % 10 == 0 ? -1 : mx_random_chance(&random, mx_platt_apply(truth, scores[i]));
     }
-    return mx_fit_platt((mx_labelled_scores){scores, labels, count, 1});
+    return mx_fit_platt((mx_labelled_scores){scores, labels, count, 1}, (mx_platt){.slope = 1});
 }
 
 TEST(the_sigmoid_that_drew_the_labels_is_found) {

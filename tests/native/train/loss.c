@@ -5,7 +5,7 @@
 
 enum { LOGITS = 9 };
 static const mx_outputs OUTPUTS = {3, {{"a"}, {"b"}, {"c"}}, 3, {1, 4, 12}, true};
-static const mx_objective OBJECTIVE = {&OUTPUTS, {0.5F, 2, 1}, 0.1F};
+static const mx_objective OBJECTIVE = {&OUTPUTS, {0.5F, 2, 1}, 0.1F, true};
 static const mx_action_units UNITS = {{[4] = MX_UNIT_PRESENT, [12] = MX_UNIT_ABSENT}};
 
 TEST(the_gradient_matches_finite_differences) {
