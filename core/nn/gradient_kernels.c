@@ -94,7 +94,6 @@ SPECIALISED void add_weight_gradient(const block *part, int first, int vectors) 
     gather_slice(part, first, vectors);
     for (int c = 0; c < part->channels; c++, row += width) {
         if (part->by_channel[c] == 0) continue;
-        for (int k = 0; k < vectors * MX_LANES; k += MX_PANEL) __builtin_prefetch(row + k);
         mx_vec sums[WIDE];
         for (int v = 0; v < vectors; v++) sums[v] = vec_zero();
         add_selected((selection){part->values + c, part->slice, BLOCK_STEP, SLICE_STEP, MX_PANEL},
@@ -115,7 +114,6 @@ SPECIALISED void add_input_gradient(const block *part, int first, int vectors) {
     for (ptrdiff_t i = 0; i < part->pixels; i++) {
         mx_vec sums[WIDE];
         float *window = part->gradients->a.data + layer->offsets.windows[part->first_pixel + i];
-        for (int k = 0; k < count; k += MX_PANEL) __builtin_prefetch(window + taps[k]);
         for (int v = 0; v < vectors; v++) sums[v] = vec_zero();
         add_selected((selection){part->values + i * BLOCK_STEP, rows, 1, width, MX_PANEL},
                      part->by_pixel[i], vectors, sums);

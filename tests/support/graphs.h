@@ -3,7 +3,7 @@
 #define MX_TESTS_SUPPORT_GRAPHS_H
 
 #include "base/random.h"
-#include "nn/graph.h"
+#include "nn/network.h"
 #include "support/test.h"
 
 #include <stdlib.h>
@@ -15,9 +15,7 @@ static inline float *random_values(int count, mx_random *random) {
     return values;
 }
 
-/* Appends a node with random weights, and returns its number. */
-static inline int add_node(mx_graph *graph, mx_node node) {
-    assert_ok(mx_graph_add(graph, &node, &error));
+static inline void draw_last_weights(mx_graph *graph) {
     mx_node *added = &graph->nodes[graph->node_count - 1];
     mx_random random = mx_random_stream(7, (uint64_t)graph->node_count);
     for (int i = 0; i < added->kernel.count; i++) {
@@ -26,6 +24,12 @@ static inline int add_node(mx_graph *graph, mx_node node) {
     }
     for (int i = 0; i < added->bias.count; i++)
         mx_weights_set(&added->bias, i, mx_random_uniform(&random, -0.3F, 0.3F));
+}
+
+/* Appends a node with random weights, and returns its number. */
+static inline int add_node(mx_graph *graph, mx_node node) {
+    assert_ok(mx_graph_add(graph, &node, &error));
+    draw_last_weights(graph);
     return graph->node_count - 1;
 }
 
@@ -176,6 +180,40 @@ static inline plain_tensor *run_plain(const mx_graph *graph, const float *const 
 static inline void free_plain(const mx_graph *graph, plain_tensor *tensors) {
     for (int n = 0; n < graph->node_count; n++) free(tensors[n].values);
     free(tensors);
+}
+
+static inline void assert_outputs(const mx_graph *graph, const mx_runner *runner,
+                                  const plain_tensor *expected) {
+    for (int n = 0; n < graph->node_count; n++) {
+        const float *output = mx_runner_output(runner, n);
+        assert_true((output != NULL) == graph->nodes[n].is_output);
+        for (int i = 0; output && i < mx_shape_size(graph->nodes[n].shape); i++)
+            assert_near(output[i], expected[n].values[i], 2e-5 * (1 + fabs(expected[n].values[i])));
+    }
+}
+
+/* Each runner first sees other values, as what a run leaves in memory must not reach the next. */
+static inline void assert_matches_reference(mx_graph *graph, int absent_input) {
+    graph->nodes[graph->node_count - 1].is_output = true;
+    mx_random random = mx_random_stream(1, 0);
+    float *values = random_values(mx_shape_size(graph->nodes[0].shape) + 3, &random);
+    const float *others[] = {values + 2, values + 3}, *inputs[] = {values, values + 1};
+    if (absent_input >= 0) inputs[absent_input] = NULL;
+    plain_tensor *expected = run_plain(graph, inputs);
+    FOR_EACH_SIMD(simd) {
+        mx_network *network;
+        mx_runner *runner;
+        assert_ok(mx_network_open(graph, simd, &network, &error));
+        assert_ok(mx_runner_open(network, &runner, &error));
+        mx_runner_run(runner, others);
+        mx_runner_run(runner, inputs);
+        assert_outputs(graph, runner, expected);
+        mx_runner_close(runner);
+        mx_network_close(network);
+    }
+    free_plain(graph, expected);
+    free(values);
+    mx_graph_free(graph);
 }
 
 #endif

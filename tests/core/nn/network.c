@@ -5,40 +5,6 @@
 #include "nn/plan.h"
 #include "support/graphs.h"
 
-static void assert_outputs(const mx_graph *graph, const mx_runner *runner,
-                           const plain_tensor *expected) {
-    for (int n = 0; n < graph->node_count; n++) {
-        const float *output = mx_runner_output(runner, n);
-        assert_true((output != NULL) == graph->nodes[n].is_output);
-        for (int i = 0; output && i < mx_shape_size(graph->nodes[n].shape); i++)
-            assert_near(output[i], expected[n].values[i], 2e-5 * (1 + fabs(expected[n].values[i])));
-    }
-}
-
-/* Each runner first sees other values, as what a run leaves in memory must not reach the next. */
-static void assert_matches_reference(mx_graph *graph, int absent_input) {
-    graph->nodes[graph->node_count - 1].is_output = true;
-    mx_random random = mx_random_stream(1, 0);
-    float *values = random_values(mx_shape_size(graph->nodes[0].shape) + 3, &random);
-    const float *others[] = {values + 2, values + 3}, *inputs[] = {values, values + 1};
-    if (absent_input >= 0) inputs[absent_input] = NULL;
-    plain_tensor *expected = run_plain(graph, inputs);
-    FOR_EACH_SIMD(simd) {
-        mx_network *network;
-        mx_runner *runner;
-        assert_ok(mx_network_open(graph, simd, &network, &error));
-        assert_ok(mx_runner_open(network, &runner, &error));
-        mx_runner_run(runner, others);
-        mx_runner_run(runner, inputs);
-        assert_outputs(graph, runner, expected);
-        mx_runner_close(runner);
-        mx_network_close(network);
-    }
-    free_plain(graph, expected);
-    free(values);
-    mx_graph_free(graph);
-}
-
 TEST(windows_of_any_size_stride_dilation_and_padding_match_the_reference) {
     static const mx_op ops[] = {MX_OP_CONVOLUTION, MX_OP_DEPTHWISE, MX_OP_MAX_POOL};
     mx_random random = mx_random_stream(2, 0);
@@ -75,6 +41,24 @@ TEST(the_other_operations_match_the_reference) {
         /* Readers that rely on the zeros in its border and in its padded channels. */
         add_window(&graph, MX_OP_DEPTHWISE, node, 3, 1, 0);
         add_op(&graph, MX_OP_CONCAT, node + 1, add_op(&graph, MX_OP_POOL_CHANNELS, node, 0));
+        assert_matches_reference(&graph, -1);
+    }
+}
+
+TEST(convolutions_that_skip_the_zeros_of_a_relu_match_the_reference) {
+    mx_random random = mx_random_stream(3, 0);
+    for (int trial = 0; trial < 6; trial++) {
+        mx_graph graph = {0};
+        int node = add_window(&graph, MX_OP_CONVOLUTION, add_input(&graph, 9, 7, 2), 1, 1,
+                              8 * (1 + trial % 3));
+        graph.nodes[node].relu = true;
+        mx_window window = random_window(&random, 2);
+        window.stride = 1 + trial % 2;
+        add_node(&graph, (mx_node){.op = MX_OP_CONVOLUTION,
+                                   .inputs = {node},
+                                   .shape.channels = trial < 4 ? 61 : 128,
+                                   .window = window,
+                                   .relu = trial % 2});
         assert_matches_reference(&graph, -1);
     }
 }
@@ -184,6 +168,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(windows_of_any_size_stride_dilation_and_padding_match_the_reference),
         cmocka_unit_test(the_other_operations_match_the_reference),
+        cmocka_unit_test(convolutions_that_skip_the_zeros_of_a_relu_match_the_reference),
         cmocka_unit_test(fusion_changes_no_result_whichever_node_is_read),
         cmocka_unit_test(a_blaze_block_becomes_one_layer_and_memory_is_reused),
         cmocka_unit_test(idsscnn_matches_the_reference_with_both_streams_and_with_either_absent),

@@ -75,8 +75,8 @@ static mx_weights *tensor_of(mx_graph *graph, int tensor) {
     return tensor % 2 ? &node->bias : &node->kernel;
 }
 
-/* Moves every weight of one tensor by a power of two, which floats add exactly or nearly so, and
- * returns the change of the loss that the gradient predicts. */
+/* Moves every weight of one tensor up or down, and returns the change of the loss that the gradient
+ * predicts. */
 static double move(mx_weights *weights, const float *direction, float step,
                    const mx_weights *gradient) {
     double change = 0;
@@ -137,6 +137,15 @@ TEST(convolutions_of_any_window_have_the_gradient_of_finite_differences) {
                                    .relu = trial % 2});
         assert_gradients(&graph, false);
     }
+}
+
+TEST(a_wide_convolution_has_the_gradient_of_finite_differences) {
+    mx_graph graph = {0};
+    int node = add_window(&graph, MX_OP_CONVOLUTION, add_input(&graph, 4, 3, 2), 1, 1, 16);
+    graph.nodes[node].relu = true;
+    node = add_window(&graph, MX_OP_CONVOLUTION, node, 3, 2, 75);
+    graph.nodes[node].relu = true;
+    assert_gradients(&graph, false);
 }
 
 TEST(the_other_layers_have_the_gradient_of_finite_differences) {
@@ -374,6 +383,7 @@ TEST(a_layer_without_a_backward_pass_cannot_be_trained_through) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(convolutions_of_any_window_have_the_gradient_of_finite_differences),
+        cmocka_unit_test(a_wide_convolution_has_the_gradient_of_finite_differences),
         cmocka_unit_test(the_other_layers_have_the_gradient_of_finite_differences),
         cmocka_unit_test(the_whole_network_has_the_gradient_of_finite_differences),
         cmocka_unit_test(three_workers_give_the_bits_of_one_and_the_seed_decides_dropout),
