@@ -76,7 +76,7 @@ static bool describe_layers(const mx_graph *graph, mx_plan *plan, mx_error *erro
         layer->reads_rectified = layer->inputs[0] >= 0 && plan->layers[layer->inputs[0]].rectified;
         int depth = node->op == MX_OP_MAX_POOL ? node->window.height * node->window.width
                                                : layer->packing.depth;
-        work += (double)depth * mx_layout_pixel_count(&layer->layout) *
+        work += (double)mx_max_int(depth, 1) * mx_layout_pixel_count(&layer->layout) *
                 mx_round_up(node->shape.channels, MX_MAX_LANES);
     }
     if (work <= MAX_WORK) return true;

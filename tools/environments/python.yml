@@ -8,6 +8,7 @@ dependencies:
   - pip:
       - ai-edge-litert==2.5.1
       - gguf==0.19.0
+      - onnx==1.24.0
       - onnxruntime==1.32.0
       - opencv-contrib-python-headless==5.1.0.95
       - scikit-image==0.26.0
