@@ -4,14 +4,24 @@
 
 #include <stdlib.h>
 
+typedef struct {
+    mx_reader *reader;
+    mx_analyzer *analyzer;
+    bool keeps_timeline, keeps_stamps;
+    mx_progress *progress;
+} stream;
+
 static bool take_events(mx_analyzer *analyzer, mx_analysis *analysis, mx_error *error) {
     mx_event event;
     while (mx_analyzer_next_event(analyzer, &event)) {
-        mx_event *events = mx_grow(analysis->events, &analysis->event_capacity,
-                                   analysis->event_count + 1, sizeof event, error);
-        if (!events) return false;
-        analysis->events = events;
-        events[analysis->event_count++] = event;
+        mx_finding *findings = mx_grow(analysis->findings, &analysis->finding_capacity,
+                                       analysis->finding_count + 1, sizeof *findings, error);
+        if (!findings) return false;
+        analysis->findings = findings;
+        mx_finding *finding = &findings[analysis->finding_count++];
+        *finding = (mx_finding){.event = event};
+        const mx_evidence *evidence = mx_analyzer_evidence(analyzer);
+        if (evidence && !mx_exhibit_make(evidence, &finding->exhibit, error)) return false;
     }
     return true;
 }
@@ -28,19 +38,44 @@ static bool take_unjudged(mx_analyzer *analyzer, mx_analysis *analysis, mx_error
     return true;
 }
 
-static bool read_through(mx_reader *reader, mx_analyzer *analyzer, mx_progress *progress,
-                         mx_analysis *analysis, mx_error *error) {
+static bool take_faces(const mx_analyzer *analyzer, double ms, mx_analysis *analysis,
+                       mx_error *error) {
+    mx_face faces[MX_MAX_FACES];
+    int count = mx_analyzer_faces(analyzer, faces);
+    for (int index = 0; index < count; index++)
+        if (!mx_timeline_add(&analysis->timeline, &faces[index], ms, error)) return false;
+    return true;
+}
+
+static bool take_stamp(const mx_reader *reader, double ms, mx_analysis *analysis, mx_error *error) {
+    mx_stamp *stamps = mx_grow(analysis->stamps, &analysis->stamp_capacity,
+                               analysis->stamp_count + 1, sizeof *stamps, error);
+    if (!stamps) return false;
+    analysis->stamps = stamps;
+    stamps[analysis->stamp_count++] = (mx_stamp){mx_reader_frame_number(reader), ms};
+    return true;
+}
+
+static bool push(const stream *from, const mx_frame *frame, mx_analysis *analysis,
+                 mx_error *error) {
+    if (from->progress) mx_progress_add(from->progress, 1);
+    return mx_analyzer_push(from->analyzer, frame, error) &&
+           (!from->keeps_timeline || take_faces(from->analyzer, frame->ms, analysis, error)) &&
+           (!from->keeps_stamps || take_stamp(from->reader, frame->ms, analysis, error));
+}
+
+static bool read_through(const stream *from, mx_analysis *analysis, mx_error *error) {
+    if (from->progress) from->progress->total = mx_reader_estimate_count(from->reader);
     const mx_frame *frame;
     do {
-        if (!mx_reader_next(reader, &frame, error)) return false;
+        if (!mx_reader_next(from->reader, &frame, error)) return false;
         bool ok =
-            frame ? mx_analyzer_push(analyzer, frame, error) : mx_analyzer_flush(analyzer, error);
-        if (!ok || !take_events(analyzer, analysis, error) ||
-            !take_unjudged(analyzer, analysis, error))
+            frame ? push(from, frame, analysis, error) : mx_analyzer_flush(from->analyzer, error);
+        if (!ok || !take_events(from->analyzer, analysis, error) ||
+            !take_unjudged(from->analyzer, analysis, error))
             return mx_fail_in(error, "%s", analysis->input);
-        if (progress && frame) mx_progress_add(progress, 1);
     } while (frame);
-    analysis->totals = mx_analyzer_totals(analyzer);
+    analysis->totals = mx_analyzer_totals(from->analyzer);
     return true;
 }
 
@@ -49,8 +84,9 @@ static int compare_starts(double first_ms, int first_face, double second_ms, int
     return first_face - second_face;
 }
 
-static int compare_events(const void *left, const void *right) {
-    const mx_event *first = left, *second = right;
+static int compare_findings(const void *left, const void *right) {
+    const mx_event *first = &((const mx_finding *)left)->event;
+    const mx_event *second = &((const mx_finding *)right)->event;
     return compare_starts(first->onset.ms, first->face, second->onset.ms, second->face);
 }
 
@@ -62,27 +98,31 @@ static int compare_unjudged(const void *left, const void *right) {
 void mx_analysis_run(const mx_model *model, const mx_settings *settings, const mx_input *input,
                      mx_progress *progress, mx_analysis *analysis) {
     *analysis = (mx_analysis){.input = input->path, .model = model};
-    mx_reader *reader = NULL;
-    mx_analyzer *analyzer = NULL;
+    stream from = {.keeps_timeline = settings->evidence,
+                   .keeps_stamps = input->keeps_stamps,
+                   .progress = progress};
     mx_error error;
-    bool ok = mx_reader_open(input->path, &input->reading, &reader, &error) &&
-              mx_analyzer_open(model, settings, &analyzer, &error);
-    if (ok && progress) progress->total = mx_reader_estimate_count(reader);
-    ok = ok && read_through(reader, analyzer, progress, analysis, &error);
-    mx_analyzer_close(analyzer);
-    mx_reader_close(reader);
+    bool ok = mx_reader_open(input->path, &input->reading, &from.reader, &error) &&
+              mx_analyzer_open(model, settings, &from.analyzer, &error) &&
+              read_through(&from, analysis, &error);
+    mx_analyzer_close(from.analyzer);
+    mx_reader_close(from.reader);
     if (!ok) {
         mx_analysis_free(analysis);
         analysis->error = error;
     }
-    if (analysis->events)
-        qsort(analysis->events, analysis->event_count, sizeof(mx_event), compare_events);
+    if (analysis->findings)
+        qsort(analysis->findings, analysis->finding_count, sizeof(mx_finding), compare_findings);
     if (analysis->unjudged)
         qsort(analysis->unjudged, analysis->unjudged_count, sizeof(mx_unjudged), compare_unjudged);
 }
 
 void mx_analysis_free(mx_analysis *analysis) {
-    mx_free(analysis->events);
+    for (size_t index = 0; index < analysis->finding_count; index++)
+        mx_exhibit_free(analysis->findings[index].exhibit);
+    mx_timeline_free(&analysis->timeline);
+    mx_free(analysis->stamps);
+    mx_free(analysis->findings);
     mx_free(analysis->unjudged);
     *analysis = (mx_analysis){.input = analysis->input, .model = analysis->model};
 }

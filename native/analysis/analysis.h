@@ -2,23 +2,39 @@
 #ifndef MX_ANALYSIS_ANALYSIS_H
 #define MX_ANALYSIS_ANALYSIS_H
 
+#include "analysis/exhibit.h"
+#include "analysis/timeline.h"
 #include "cli/progress.h"
 #include "io/reader.h"
 
 typedef struct {
     const char *path;
     mx_reader_settings reading;
+    bool keeps_stamps; /* which take memory for every frame */
 } mx_input;
+
+typedef struct {
+    mx_event event;
+    mx_exhibit *exhibit; /* NULL unless the settings asked for evidence */
+} mx_finding;
+
+typedef struct {
+    int64_t number; /* as the input counts: in a folder, that in the file's name */
+    double ms;
+} mx_stamp;
 
 typedef struct {
     const char *input;
     const mx_model *model;
     mx_error error; /* unless its status is MX_OK, there are no results */
     mx_totals totals;
-    mx_event *events; /* by onset, then by face */
-    size_t event_count, event_capacity;
+    mx_finding *findings; /* by onset, then by face */
+    size_t finding_count, finding_capacity;
     mx_unjudged *unjudged; /* by start, then by face */
     size_t unjudged_count, unjudged_capacity;
+    mx_timeline timeline; /* empty unless the settings asked for evidence */
+    mx_stamp *stamps;     /* for each frame, if the input asked for them */
+    size_t stamp_count, stamp_capacity;
 } mx_analysis;
 
 /* Reads the input to its end. `settings` without a finder need an input with landmarks. A failure

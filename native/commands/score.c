@@ -1,14 +1,16 @@
+#include "analysis/batch.h"
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/model_option.h"
 #include "cli/terminal.h"
+#include "spotting/survey.h"
 #include "system/pool.h"
 #include "train/evaluation.h"
 #include "train/labels.h"
 
 #include <string.h>
 
-enum { MODEL, JSON, BY, HEAD, ROUTE, APPEARANCE_WEIGHT };
+enum { MODEL, JSON, BY, HEAD, ROUTE, APPEARANCE_WEIGHT, SPOTTING, SENSITIVITY };
 
 static const mx_option OPTIONS[] = {
     [MODEL] = MX_MODEL_OPTION,
@@ -31,7 +33,18 @@ static const mx_option OPTIONS[] = {
                            .value = "W",
                            .max = 1,
                            .help = "try another weight than the model's own"},
+    [SPOTTING] = {.name = "spotting",
+                  .help = "the rows are events in long recordings: score the finding of them"},
+    [SENSITIVITY] = MX_SENSITIVITY_OPTION,
 };
+
+static bool check_usage(const mx_value *values, mx_error *error) {
+    if (values[SPOTTING].given && (values[BY].given || values[ROUTE].given))
+        return mx_fail(error, MX_ERROR_ARGUMENT, "--by and --route are for clips, not --spotting");
+    if (values[SENSITIVITY].given && !values[SPOTTING].given)
+        return mx_fail(error, MX_ERROR_ARGUMENT, "--sensitivity needs --spotting");
+    return !values[JSON].given || mx_json_check(error);
+}
 
 static bool adjust_model(const mx_value *values, mx_model *model, mx_error *error) {
     if (values[HEAD].given) {
@@ -64,11 +77,15 @@ static bool add_breakdowns(mx_evaluation *evaluation, const char *columns, mx_er
     return true;
 }
 
-static bool report(const mx_evaluation *evaluation, bool as_json, mx_error *error) {
-    if (evaluation->trained_subjects > 0)
+static void warn_of_known_subjects(int known, int subjects) {
+    if (known > 0)
         mx_note("Warning: the model was trained on subjects named as %d of these %d are, so these "
                 "figures may flatter it",
-                evaluation->trained_subjects, evaluation->subjects);
+                known, subjects);
+}
+
+static bool report(const mx_evaluation *evaluation, bool as_json, mx_error *error) {
+    warn_of_known_subjects(evaluation->trained_subjects, evaluation->subjects);
     if (as_json) return mx_evaluation_print_json(evaluation, error);
     mx_evaluation_print(evaluation);
     return true;
@@ -101,17 +118,32 @@ static bool score(const mx_arguments *arguments, const mx_manifest *manifest, co
     return ok;
 }
 
+static bool score_spotting(const mx_arguments *arguments, const mx_manifest *manifest,
+                           const mx_model *model, mx_error *error) {
+    const mx_value *values = arguments->values;
+    mx_survey survey = {.manifest = manifest,
+                        .manifest_path = arguments->operands[0],
+                        .model = model,
+                        .settings = mx_default_settings()};
+    if (values[SENSITIVITY].given) survey.settings.sensitivity = (float)values[SENSITIVITY].number;
+    bool ok = mx_survey_run(&survey, arguments->threads, error) &&
+              (!values[JSON].given || mx_survey_print_json(&survey, error));
+    if (ok && !values[JSON].given) mx_survey_print(&survey);
+    if (ok) warn_of_known_subjects(survey.trained_subjects, survey.subjects);
+    mx_survey_free(&survey);
+    return ok;
+}
+
 static bool run(const mx_arguments *arguments, mx_error *error) {
     const mx_value *values = arguments->values;
     mx_model *model;
-    if ((values[JSON].given && !mx_json_check(error)) ||
-        !mx_model_load(values[MODEL].text, &model, error))
+    if (!check_usage(values, error) || !mx_model_load(values[MODEL].text, &model, error))
         return false;
     mx_manifest manifest;
     bool ok = adjust_model(values, model, error) &&
               mx_manifest_read(arguments->operands[0], mx_print_error, &manifest, error);
     if (ok) {
-        ok = score(arguments, &manifest, model, error);
+        ok = (values[SPOTTING].given ? score_spotting : score)(arguments, &manifest, model, error);
         mx_manifest_free(&manifest);
     }
     mx_model_close(model);

@@ -55,9 +55,9 @@ static void print_event(const mx_analysis *analysis, const mx_event *event) {
 }
 
 void mx_print_csv_rows(const mx_analysis *analysis) {
-    for (size_t index = 0; index < analysis->event_count; index++)
-        print_event(analysis, &analysis->events[index]);
-    if (analysis->event_count == 0) {
+    for (size_t index = 0; index < analysis->finding_count; index++)
+        print_event(analysis, &analysis->findings[index].event);
+    if (analysis->finding_count == 0) {
         begin_row(analysis, mx_analysis_failed(analysis) ? "error" : "none",
                   analysis->error.message);
         fputs(",,,", stdout);

@@ -8,7 +8,7 @@
 
 static json_int_t whole_ms(double ms) { return llround(ms); }
 
-static json_t *moment_json(mx_moment moment) {
+json_t *mx_moment_json(mx_moment moment) {
     return json_pack("{sIsI}", "frame", (json_int_t)moment.frame, "ms", whole_ms(moment.ms));
 }
 
@@ -37,8 +37,8 @@ static json_t *action_units_json(const mx_model *model, const mx_event *event) {
 json_t *mx_event_json(const mx_model *model, const mx_event *event) {
     return json_pack("{si ss? sb sb so so so so so so}", "face", event->face, "kind",
                      mx_kind_name(event->kind), "truncated", event->truncated, "uncertain",
-                     event->uncertain, "onset", moment_json(event->onset), "apex",
-                     moment_json(event->apex), "offset", moment_json(event->offset), "label",
+                     event->uncertain, "onset", mx_moment_json(event->onset), "apex",
+                     mx_moment_json(event->apex), "offset", mx_moment_json(event->offset), "label",
                      mx_json_text(mx_model_class_name(model, event->label)), "probabilities",
                      probabilities_json(model, event), "actionUnits",
                      action_units_json(model, event));
@@ -56,8 +56,8 @@ static json_t *analysis_json(const mx_analysis *analysis) {
     json_t *unjudged = json_array(), *events = json_array();
     for (size_t index = 0; index < analysis->unjudged_count; index++)
         mx_json_append(&unjudged, unjudged_json(&analysis->unjudged[index]));
-    for (size_t index = 0; index < analysis->event_count; index++)
-        mx_json_append(&events, mx_event_json(analysis->model, &analysis->events[index]));
+    for (size_t index = 0; index < analysis->finding_count; index++)
+        mx_json_append(&events, mx_event_json(analysis->model, &analysis->findings[index].event));
     mx_totals totals = analysis->totals;
     return json_pack("{so sI sI sI so so}", "input", mx_json_text(analysis->input), "frames",
                      (json_int_t)totals.frames, "framesWithFace",

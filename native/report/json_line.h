@@ -5,6 +5,7 @@
 #include "cli/json.h"
 
 #if MX_HAS_JANSSON
+json_t *mx_moment_json(mx_moment moment);
 json_t *mx_event_json(const mx_model *model, const mx_event *event);
 
 /* On failure the array becomes NULL, so that no result is printed with an item missing. */

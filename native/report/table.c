@@ -24,8 +24,8 @@ static int verdict_width(const mx_model *model, const mx_event *event) {
 
 static column_widths measure(const mx_analysis *analysis) {
     column_widths widths = {.time = (int)strlen(mx_time_phrase(analysis->totals.duration_ms).text)};
-    for (size_t index = 0; index < analysis->event_count; index++) {
-        const mx_event *event = &analysis->events[index];
+    for (size_t index = 0; index < analysis->finding_count; index++) {
+        const mx_event *event = &analysis->findings[index].event;
         widths.kind = mx_max_int(widths.kind, (int)strlen(kind_words(event)));
         widths.verdict = mx_max_int(widths.verdict, verdict_width(analysis->model, event));
     }
@@ -59,15 +59,15 @@ static void print_events(const mx_analysis *analysis) {
     printf("  Face  %-*s  %-*s  %-*s  %-*s  %-*s%s\n", widths.time, "Onset", widths.time, "Apex",
            widths.time, "Offset", widths.kind, "Kind", widths.verdict, "Label",
            mx_model_action_unit_count(analysis->model) > 0 ? "  Movement" : "");
-    for (size_t index = 0; index < analysis->event_count; index++)
-        print_event(analysis->model, &analysis->events[index], widths);
+    for (size_t index = 0; index < analysis->finding_count; index++)
+        print_event(analysis->model, &analysis->findings[index].event, widths);
 }
 
 void mx_print_table(const mx_analysis *analysis) {
     if (mx_analysis_failed(analysis)) return;
     mx_print_text(stdout, analysis->input);
     printf(": %s\n", mx_totals_phrase(analysis->totals).text);
-    if (analysis->event_count > 0)
+    if (analysis->finding_count > 0)
         print_events(analysis);
     else
         printf("  %s\n", mx_no_events_sentence(analysis));
