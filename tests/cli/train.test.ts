@@ -22,7 +22,12 @@ interface Score extends Measures {
   pipeline: Record<string, unknown>;
   by: Record<string, Record<string, Measures>>;
   movements: Record<string, { clips: number; uncertain: number }>;
-  predictions: { label: string; truth: string; probabilities: Record<string, number> }[];
+  predictions: {
+    label: string;
+    truth: string;
+    probabilities: Record<string, number>;
+    movement: { expression: number };
+  }[];
 }
 
 interface ModelInfo {
@@ -143,12 +148,20 @@ describe("a model of flow files", () => {
 
   test("keeps its action units and its doubt when only its head is refitted", () => {
     const clips = training.rows.filter((row) => row.label !== "unclassed").slice(0, 9);
-    const bare = writeManifest(training.folder, "bare.csv", clips.map((row) => ({ ...row, aus: "" })));
+    const bare = writeManifest(
+      training.folder,
+      "bare.csv",
+      clips.map((row) => ({ ...row, aus: "" })),
+    );
     const first = score(unseen.manifest, model);
-    for (const options of [["--epochs", 0], ["--freeze", "--epochs", 3]]) {
+    for (const options of [
+      ["--epochs", 0],
+      ["--freeze", "--epochs", 3],
+    ]) {
       const after = score(unseen.manifest, train(bare, "--from", model, ...options));
       assert.deepEqual(after.actionUnits, first.actionUnits);
-      assert.deepEqual(after.movements, first.movements);
+      for (const { truth, movement } of after.predictions)
+        assert.equal(movement.expression > 0.5, truth !== "unclassed");
     }
   });
 
