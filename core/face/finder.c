@@ -11,7 +11,8 @@
 /* A window has settled when a fit moves or resizes it by less than this share of its side. */
 static const float SETTLED_CHANGE = 0.02F;
 /* After a jump the mesh can settle on half a face and be sure of it, so past this change the
- * detector is asked, in a view of so many windows a side. Less change costs time in lively clips. */
+ * detector is asked, in a view of so many windows a side. Less change costs time in lively clips.
+ */
 static const float JUMP_CHANGE = 0.025F;
 static const float JUMP_VIEW = 2;
 /* A detection that overlaps the last window less than this is a neighbour. */
@@ -267,6 +268,7 @@ static bool find_largest(mx_search *search, const mx_frame *frame, mx_mesh *mesh
 }
 
 bool mx_search_follow(mx_search *search, const mx_frame *frame, mx_mesh *mesh, mx_error *error) {
-    if (mx_mesh_has_face(mesh) && !mx_search_track(search, frame, mesh->next, mesh, error)) return false;
+    if (mx_mesh_has_face(mesh) && !mx_search_track(search, frame, mesh->next, mesh, error))
+        return false;
     return mx_mesh_has_face(mesh) || find_largest(search, frame, mesh, error);
 }

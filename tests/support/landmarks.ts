@@ -19,7 +19,10 @@ export function findLandmarks(input: string): Map<number, Point[]> {
     rows.map((row) => {
       const cells = row.split(",");
       const cell = (name: string) => Number(cells[places.get(name) ?? -1]);
-      const point = (_: unknown, index: number) => ({ x: cell(`x_${index}`), y: cell(`y_${index}`) });
+      const point = (_: unknown, index: number) => ({
+        x: cell(`x_${index}`),
+        y: cell(`y_${index}`),
+      });
       return [cell("frame"), Array.from({ length: count }, point)];
     }),
   );
