@@ -10,10 +10,11 @@
 
 /* A window has settled when a fit moves or resizes it by less than this share of its side. */
 static const float SETTLED_CHANGE = 0.02F;
-/* After a jump the mesh can settle on half a face and be sure of it, so past this change the
- * detector is asked, in a view of so many windows a side. Less change costs time in lively clips.
- */
-static const float JUMP_CHANGE = 0.025F;
+/* After a jump the mesh can settle on half a face and be sure of it. So if the window changes this
+ * much, or looks less like it did, the detector is asked, in a view of so many windows a side.
+ * Stricter figures cost time in lively clips. */
+static const float JUMP_CHANGE = 0.04F;
+static const float JUMP_LIKENESS = 0.8F;
 static const float JUMP_VIEW = 2;
 /* A detection that overlaps the last window less than this is a neighbour. */
 static const float JUMP_OVERLAP = 0.15F;
@@ -203,6 +204,8 @@ bool mx_search_fit(mx_search *search, const mx_frame *frame, mx_face_window wind
     const float *outputs[OUTPUTS];
     if (!run(search, MESH, frame, window, outputs, error)) return false;
     mx_mesh_decode(outputs[GEOMETRY], outputs[LOGITS][0], window, mesh);
+    mx_plane red = mx_plane_over(search->planar, MX_MESH_SIDE, MX_MESH_SIDE);
+    mesh->look = mx_look_at(&red);
     return true;
 }
 
@@ -240,8 +243,12 @@ static const mx_face_window *match(const mx_detections *found, mx_face_window la
 
 bool mx_search_track(mx_search *search, const mx_frame *frame, mx_face_window last, mx_mesh *mesh,
                      mx_error *error) {
+    mx_look look = mesh->look;
     if (!mx_search_fit(search, frame, last, mesh, error)) return false;
-    if (!mx_mesh_has_face(mesh) || window_change(last, mesh->next) < JUMP_CHANGE) return true;
+    bool jumped = window_change(last, mesh->next) > JUMP_CHANGE ||
+                  mx_look_likeness(&look, &mesh->look) < JUMP_LIKENESS;
+    if (!mx_mesh_has_face(mesh) || !jumped) return true;
+
     mx_face_window view = {last.centre, JUMP_VIEW * last.side_px, last.roll_radians};
     mx_detections found;
     if (!detect_in(search, frame, &view, 1, &found, error)) return false;

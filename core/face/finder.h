@@ -23,8 +23,8 @@ bool mx_search_fit(mx_search *search, const mx_frame *frame, mx_face_window wind
 /* Fits again until the window stops moving, as a window from the detector needs. */
 bool mx_search_settle(mx_search *search, const mx_frame *frame, mx_face_window window,
                       mx_mesh *mesh, mx_error *error);
-/* Fits the face whose mesh in an earlier frame had `last` as its next window: in one run, unless
- * the face has jumped, as at a cut. */
+/* Fits a face from an earlier frame, where its next window was `last`: in one run, unless it has
+ * jumped, as at a cut. To tell that, `mesh->look` must come in as it was in that frame. */
 bool mx_search_track(mx_search *search, const mx_frame *frame, mx_face_window last, mx_mesh *mesh,
                      mx_error *error);
 

@@ -7,6 +7,7 @@
 /* Left and right are the picture's, for an upright face. */
 enum { LEFT_EYE_OUTER = 33, RIGHT_EYE_OUTER = 263, LEFT_CHEEK = 234, RIGHT_CHEEK = 454 };
 enum { FOREHEAD = 10, CHIN = 152 };
+enum { LOOK_CELLS = MX_LOOK_SIDE * MX_LOOK_SIDE };
 
 /* Tracking that has lost its face can shrink or grow without end; these stop it. */
 static const float MIN_WINDOW_PX = 12;
@@ -84,4 +85,27 @@ mx_head_pose mx_mesh_pose(const mx_mesh *mesh) {
     float forward = sideways * sinf(yaw) - down.z * cosf(yaw);
     const float degrees = (float)(180 / MX_PI);
     return (mx_head_pose){yaw * degrees, atan2f(forward, downward) * degrees};
+}
+
+mx_look mx_look_at(const mx_plane *crop) {
+    /* The margin is left out: it shows the background, which moves apart from the face. */
+    enum { MARGIN = MX_MESH_SIDE / 6, CELL = (MX_MESH_SIDE - 2 * MARGIN) / MX_LOOK_SIDE, STEP = 4 };
+    mx_look look = {0};
+    for (int y = 0; y < MX_LOOK_SIDE * CELL; y += STEP)
+        for (int x = 0; x < MX_LOOK_SIDE * CELL; x += STEP)
+            look.cells[y / CELL * MX_LOOK_SIDE + x / CELL] +=
+                mx_plane_row(crop, MARGIN + y)[MARGIN + x];
+
+    float mean = 0;
+    for (int cell = 0; cell < LOOK_CELLS; cell++) mean += look.cells[cell] / LOOK_CELLS;
+    for (int cell = 0; cell < LOOK_CELLS; cell++) look.cells[cell] -= mean;
+    float length = fmaxf(sqrtf(mx_look_likeness(&look, &look)), 1);
+    for (int cell = 0; cell < LOOK_CELLS; cell++) look.cells[cell] /= length;
+    return look;
+}
+
+float mx_look_likeness(const mx_look *first, const mx_look *second) {
+    float sum = 0;
+    for (int cell = 0; cell < LOOK_CELLS; cell++) sum += first->cells[cell] * second->cells[cell];
+    return sum;
 }

@@ -3,6 +3,7 @@
 #define MX_FACE_MESH_H
 
 #include "image/affine.h"
+#include "image/plane.h"
 
 enum { MX_MESH_POINTS = 468, MX_MESH_SIDE = 192 /* pixels of the network's input */ };
 
@@ -16,11 +17,19 @@ typedef struct {
     float roll_radians; /* of the line through the eyes; positive is clockwise */
 } mx_face_window;
 
+enum { MX_LOOK_SIDE = 8 };
+
+/* What a window showed, coarsely, with its brightness and contrast taken out. */
+typedef struct {
+    float cells[MX_LOOK_SIDE * MX_LOOK_SIDE];
+} mx_look;
+
 typedef struct {
     mx_point points[MX_MESH_POINTS];
     float depths_px[MX_MESH_POINTS]; /* from the head's centre; negative is towards the camera */
     float presence;                  /* how likely it is that the window held a face, 0 to 1 */
     mx_face_window next;             /* where to fit this face in the next frame */
+    mx_look look;
 } mx_mesh;
 
 typedef struct {
@@ -35,6 +44,11 @@ static inline bool mx_mesh_has_face(const mx_mesh *mesh) { return mesh->presence
 mx_head_pose mx_mesh_pose(const mx_mesh *mesh);
 /* The window that the mesh network expects around these points. */
 mx_face_window mx_mesh_window(const mx_point points[MX_MESH_POINTS]);
+
+/* Of a crop of MX_MESH_SIDE pixels a side. */
+mx_look mx_look_at(const mx_plane *crop);
+/* Their correlation: 1 for the same picture, about 0 for unrelated ones. */
+float mx_look_likeness(const mx_look *first, const mx_look *second);
 
 /* From a square crop of `side` pixels to the upright picture. */
 mx_affine mx_face_window_map(mx_face_window window, int side);

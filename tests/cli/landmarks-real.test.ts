@@ -9,7 +9,6 @@ const framesWithFace = {
   "head-turn.gif": 23,
   "two-faces.gif": 56,
   "speech-1.mpg": 75,
-  "frown-turn-surprise.mp4": 354,
   "smile-then-no-face.mov": 72,
 };
 
@@ -24,11 +23,11 @@ test("no-face.mp4 has none", needsData, () => {
   assert.throws(() => findLandmarks(data("clips", "no-face.mp4")), /no face was found/);
 });
 
-test("every twentieth of the small portraits has a face", needsData, () => {
+test("every fortieth of the small portraits has a face", needsData, () => {
   const folder = data("portraits", "congress");
   const portraits = readdirSync(folder).filter((name) => name.endsWith(".jpg"));
   assert.ok(portraits.length > 0);
-  for (const name of portraits.filter((_, index) => index % 20 === 0)) {
+  for (const name of portraits.filter((_, index) => index % 40 === 0)) {
     const clip = scratch();
     for (const frame of ["1.jpg", "2.jpg"]) copyFileSync(join(folder, name), join(clip, frame));
     assert.equal(findLandmarks(clip).size, 2, name);

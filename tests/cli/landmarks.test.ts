@@ -62,10 +62,14 @@ test("of two faces the larger is taken", () => {
 });
 
 test("points are in pixels of the upright picture", () => {
-  const folder = scratch();
-  const [sideways, tagged] = [join(folder, "sideways.mov"), join(folder, "tagged.mov")];
-  ffmpeg(["-i", film(2, "crop=400:300:0:0,transpose=clock"), "-c:v", "png", sideways]);
-  ffmpeg(["-display_rotation", 90, "-i", sideways, "-c", "copy", tagged]);
+  const tagged = join(scratch(), "tagged.mov");
+  ffmpeg(["-i", film(2, "crop=400:300:0:0,transpose=cclock"), "-c:v", "png", tagged]);
+  // FFmpeg's option for this differs by version. The track's matrix lies 44 bytes after "tkhd".
+  const bytes = readFileSync(tagged);
+  const matrixAt = bytes.lastIndexOf("tkhd") + 44;
+  const quarterTurnClockwise = [0, 1, 0, -1, 0];
+  quarterTurnClockwise.forEach((value, at) => bytes.writeInt32BE(value << 16, matrixAt + 4 * at));
+  writeFileSync(tagged, bytes);
   assertAt(findLandmarks(tagged).get(0), (point) => point);
 });
 

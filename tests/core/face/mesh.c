@@ -89,6 +89,23 @@ TEST(impossible_points_are_no_face) {
     assert_false(mx_mesh_has_face(&mesh));
 }
 
+static mx_look look_at_waves(float phase, float gain, float offset) {
+    static float pixels[MX_MESH_SIDE * MX_MESH_SIDE];
+    for (int pixel = 0; pixel < MX_MESH_SIDE * MX_MESH_SIDE; pixel++)
+        pixels[pixel] = offset + gain * sinf((float)(pixel % MX_MESH_SIDE * MX_PI / 64) + phase);
+    mx_plane crop = mx_plane_over(pixels, MX_MESH_SIDE, MX_MESH_SIDE);
+    return mx_look_at(&crop);
+}
+
+TEST(likeness_is_correlation_whatever_the_light) {
+    mx_look first = look_at_waves(0, 100, 128), blank = look_at_waves(0, 0, 128);
+    for (int degrees = 0; degrees <= 180; degrees += 45) {
+        mx_look second = look_at_waves((float)degrees * RADIANS, 10, 30);
+        assert_near(mx_look_likeness(&first, &second), cosf((float)degrees * RADIANS), 1e-4);
+    }
+    assert_near(mx_look_likeness(&first, &blank), 0, 1e-4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_window_turns_clockwise_about_its_centre),
@@ -96,6 +113,7 @@ int main(void) {
         cmocka_unit_test(the_next_window_fits_the_face_at_any_roll),
         cmocka_unit_test(pose_recovers_yaw_and_pitch_at_any_roll),
         cmocka_unit_test(impossible_points_are_no_face),
+        cmocka_unit_test(likeness_is_correlation_whatever_the_light),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
