@@ -232,7 +232,8 @@ void mx_tvl1_set_first(mx_tvl1 *tvl1, const mx_plane *first) {
 
 void mx_tvl1_solve(mx_tvl1 *tvl1, const mx_plane *second, const mx_flow *start,
                    const mx_flow *flow) {
-    int coarsest = tvl1->level_count - 1;
+    /* Always in range; the clamp shows that to static analysis. */
+    int coarsest = mx_clamp_int(tvl1->level_count - 1, 0, MX_MAX_PYRAMID_LEVELS - 1);
     load_image(tvl1, second, MX_TVL1_SECOND);
     if (start) {
         build_pyramid(tvl1, &start->u, MX_TVL1_U, 0.5F);
