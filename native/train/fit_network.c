@@ -146,8 +146,10 @@ static bool run_epochs(training *run, mx_error *error) {
     for (int i = 0; i < count; i++) run->order[i] = i;
     run->steps = (int64_t)run->epochs * ((count + recipe->batch_size - 1) / recipe->batch_size);
     mx_progress_start(&run->progress, "Training the network", (int64_t)run->epochs * count);
-    float loss = 0, before = INFINITY;
-    for (bool rests = false; run->epoch < run->epochs && !rests && isfinite(loss); before = loss) {
+    float loss = 0;
+    bool rests = false;
+    while (run->epoch < run->epochs && !rests && isfinite(loss)) {
+        float before = run->epoch > 0 ? loss : INFINITY;
         loss = run_epoch(run);
         run->epoch++;
         if (loss > before) run->damping *= PLATEAU_DAMPING;
