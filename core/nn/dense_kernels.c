@@ -14,12 +14,12 @@ typedef struct {
 /* out += the sum of factor i times row i. */
 static void add_rows(strided factors, strided rows, int count, int width, float *out) {
     for (int start = 0; start < count; start += SIFTED) {
-        float kept[SIFTED + ROWS_AT_ONCE];
-        const float *from[SIFTED + ROWS_AT_ONCE];
+        float kept[SIFTED + ROWS_AT_ONCE] = {0};
+        ptrdiff_t from[SIFTED + ROWS_AT_ONCE] = {0};
         int found = 0;
         for (int i = start; i < mx_min_int(start + SIFTED, count); i++) {
             kept[found] = factors.first[i * factors.stride];
-            from[found] = rows.first + i * rows.stride;
+            from[found] = i * rows.stride;
             found += kept[found] != 0;
         }
         for (; found % ROWS_AT_ONCE != 0; found++) {
@@ -32,7 +32,7 @@ static void add_rows(strided factors, strided rows, int count, int width, float 
             for (int c = 0; c < width; c += MX_LANES) {
                 mx_vec sum = vec_load(out + c);
                 for (int r = 0; r < ROWS_AT_ONCE; r++)
-                    sum = vec_fma(factor[r], vec_load(from[i + r] + c), sum);
+                    sum = vec_fma(factor[r], vec_load(rows.first + from[i + r] + c), sum);
                 vec_store(out + c, sum);
             }
         }

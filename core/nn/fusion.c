@@ -8,6 +8,7 @@ typedef struct {
 
 /* The layer, if it is an `op` whose result only one reader sees, and sees unchanged. */
 static mx_layer *foldable(fuser *fuse, int index, mx_op op) {
+    if (index < 0) return NULL;
     mx_layer *layer = &fuse->layers[index];
     bool hidden = fuse->readers[index] == 1 && !layer->is_output;
     return hidden && layer->op == op && layer->activation == MX_LINEAR ? layer : NULL;

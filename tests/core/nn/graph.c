@@ -34,7 +34,7 @@ TEST(a_bad_node_is_refused_with_its_number_and_the_cause) {
         {{.op = MX_OP_DEPTHWISE}, "stride and dilation from 1"},
         {{.op = MX_OP_DEPTHWISE, .inputs = {1}, .window = THREE}, "does not fit"},
         {{.op = MX_OP_MAX_POOL, .window = {2, 2, 1, 1, .left = 2}}, "padding from 0 to 1"},
-        {{.op = MX_OP_MAX_POOL, .window = {2, 2, 1, 2}}, "a dilation of 1"},
+        {{.op = MX_OP_MAX_POOL, .window = {2, 2, 1, .dilation = 2}}, "a dilation of 1"},
         {{.op = MX_OP_PAD_CHANNELS, .shape.channels = 2}, "at least 3 channels"},
         {{.op = MX_OP_DROPOUT, .drop_percent = 100}, "from 0 to 99 percent"},
         {{.op = MX_OP_PRELU, .kernel = {MX_WEIGHTS_F32, 2, values}},
