@@ -7,6 +7,7 @@ add_library(mx_native STATIC ${sources})
 target_include_directories(mx_native PUBLIC .)
 target_compile_definitions(mx_native PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(mx_native PUBLIC microexpr mx_internal)
+include(report/style.cmake)
 
 function(mx_feature name found purpose)
   if(found)

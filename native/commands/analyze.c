@@ -3,11 +3,13 @@
 #include "cli/json.h"
 #include "cli/model_option.h"
 #include "cli/terminal.h"
+#include "report/analysis_page.h"
 #include "report/formats.h"
+#include "report/html.h"
 
 #include <string.h>
 
-enum { SINGLE, MODEL, LANDMARKS, FPS, SENSITIVITY, JSON, CSV };
+enum { SINGLE, MODEL, LANDMARKS, FPS, SENSITIVITY, JSON, CSV, REPORT };
 
 static const mx_option OPTIONS[] = {
     [SINGLE] = {.name = "single",
@@ -18,10 +20,12 @@ static const mx_option OPTIONS[] = {
     [SENSITIVITY] = MX_SENSITIVITY_OPTION,
     [JSON] = {.name = "json", .help = "print a line of JSON for each input"},
     [CSV] = {.name = "csv", .help = "print a CSV row for each event"},
+    [REPORT] = MX_REPORT_OPTION,
 };
 
 typedef struct {
     const mx_arguments *arguments;
+    mx_output page; /* open with --report */
     int failures;
     mx_error last_failure;
 } printer;
@@ -39,7 +43,8 @@ static bool check_usage(const mx_arguments *arguments, mx_error *error) {
         piped += strcmp(arguments->operands[index], "-") == 0;
     if (piped > 1)
         return mx_fail(error, MX_ERROR_ARGUMENT, "standard input can be read once; give one -");
-    return !values[JSON].given || mx_json_check(error);
+    return (!values[JSON].given || mx_json_check(error)) &&
+           (!values[REPORT].given || mx_exhibit_check(error));
 }
 
 static bool print_analysis(void *context, int index, const mx_analysis *analysis, mx_error *error) {
@@ -50,6 +55,7 @@ static bool print_analysis(void *context, int index, const mx_analysis *analysis
         self->last_failure = analysis->error;
         if (self->arguments->operand_count > 1) mx_print_error(&analysis->error);
     }
+    if (self->page.stream) mx_write_analysis_section(self->page.stream, analysis, index + 1);
     if (values[JSON].given) return mx_print_json_line(analysis, error);
     if (values[CSV].given) {
         if (index == 0) mx_print_csv_header(analysis->model);
@@ -70,6 +76,13 @@ static bool check_failures(const printer *self, mx_error *error) {
     return false;
 }
 
+/* A page of nothing but errors does not replace an earlier one. */
+static bool finish_page(printer *self, const mx_batch *batch, mx_error *error) {
+    if (!self->page.stream || self->failures == batch->input_count) return true;
+    mx_write_analysis_notes(self->page.stream, batch->model, &batch->settings);
+    return mx_page_commit(&self->page, error);
+}
+
 static bool analyse_inputs(const mx_arguments *arguments, const mx_model *model,
                            const mx_input *inputs, mx_error *error) {
     const mx_value *values = arguments->values;
@@ -81,9 +94,15 @@ static bool analyse_inputs(const mx_arguments *arguments, const mx_model *model,
                       .threads = arguments->threads,
                       .handle = print_analysis,
                       .context = &self};
+    batch.settings.evidence = values[REPORT].given;
     batch.settings.single = values[SINGLE].given;
     if (values[SENSITIVITY].given) batch.settings.sensitivity = (float)values[SENSITIVITY].number;
-    return mx_batch_run(&batch, error) && check_failures(&self, error);
+    bool ok = (!values[REPORT].given ||
+               mx_page_open(values[REPORT].text, "Expressions found", &self.page, error)) &&
+              mx_batch_run(&batch, error) && finish_page(&self, &batch, error) &&
+              check_failures(&self, error);
+    mx_output_discard(&self.page);
+    return ok;
 }
 
 static bool run(const mx_arguments *arguments, mx_error *error) {
@@ -113,7 +132,7 @@ const mx_command mx_analyze_command = {
                "An event is micro up to 500 ms from onset to offset, and otherwise macro. It is\n"
                "truncated if its end was not seen, and uncertain if it fits no label well.\n"
                "An input that fails does not stop the others; the exit status is then 1.",
-    .example = "microexpr analyze interview.mp4",
+    .example = "microexpr analyze interview.mp4 --report interview.html",
     MX_OPTIONS(OPTIONS),
     .takes_threads = true,
     .run = run,

@@ -11,11 +11,6 @@ typedef struct {
 
 static const char UNCERTAIN[] = " uncertain";
 
-static const char *kind_words(const mx_event *event) {
-    if (event->kind == MX_KIND_UNKNOWN) return "truncated";
-    return event->truncated ? "macro, truncated" : mx_kind_name(event->kind);
-}
-
 /* At least the characters of "positive  91% uncertain". */
 static int verdict_width(const mx_model *model, const mx_event *event) {
     size_t label = strlen(mx_model_class_name(model, event->label));
@@ -26,7 +21,7 @@ static column_widths measure(const mx_analysis *analysis) {
     column_widths widths = {.time = (int)strlen(mx_time_phrase(analysis->totals.duration_ms).text)};
     for (size_t index = 0; index < analysis->finding_count; index++) {
         const mx_event *event = &analysis->findings[index].event;
-        widths.kind = mx_max_int(widths.kind, (int)strlen(kind_words(event)));
+        widths.kind = mx_max_int(widths.kind, (int)strlen(mx_kind_words(event)));
         widths.verdict = mx_max_int(widths.verdict, verdict_width(analysis->model, event));
     }
     return widths;
@@ -46,7 +41,7 @@ static void print_action_units(const mx_model *model, const mx_event *event, int
 static void print_event(const mx_model *model, const mx_event *event, column_widths widths) {
     printf("  %4d  %*s  %*s  %*s  %-*s  ", event->face, widths.time,
            mx_time_phrase(event->onset.ms).text, widths.time, mx_time_phrase(event->apex.ms).text,
-           widths.time, mx_time_phrase(event->offset.ms).text, widths.kind, kind_words(event));
+           widths.time, mx_time_phrase(event->offset.ms).text, widths.kind, mx_kind_words(event));
     int used = mx_print_text(stdout, mx_model_class_name(model, event->label));
     used += printf(" %.0f%%%s", 100 * event->probabilities[event->label],
                    event->uncertain ? UNCERTAIN : "");
@@ -71,10 +66,6 @@ void mx_print_table(const mx_analysis *analysis) {
         print_events(analysis);
     else
         printf("  %s\n", mx_no_events_sentence(analysis));
-    for (size_t index = 0; index < analysis->unjudged_count; index++) {
-        const mx_unjudged *stretch = &analysis->unjudged[index];
-        printf("  Face %d was not judged from %s to %s: %s.\n", stretch->face,
-               mx_time_phrase(stretch->from_ms).text, mx_time_phrase(stretch->to_ms).text,
-               mx_reason_words(stretch->reason));
-    }
+    for (size_t index = 0; index < analysis->unjudged_count; index++)
+        printf("  %s\n", mx_unjudged_phrase(&analysis->unjudged[index]).text);
 }

@@ -3,8 +3,9 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-MX_PRINTF(1) static mx_phrase phrase(const char *format, ...) {
+mx_phrase mx_phrase_of(const char *format, ...) {
     mx_phrase made;
     va_list arguments;
     va_start(arguments, format);
@@ -15,22 +16,47 @@ MX_PRINTF(1) static mx_phrase phrase(const char *format, ...) {
 
 mx_phrase mx_time_phrase(double ms) {
     long long whole_ms = llround(ms), seconds = whole_ms / 1000, minutes = seconds / 60;
-    if (minutes < 60) return phrase("%lld:%02lld.%03lld", minutes, seconds % 60, whole_ms % 1000);
-    return phrase("%lld:%02lld:%02lld.%03lld", minutes / 60, minutes % 60, seconds % 60,
-                  whole_ms % 1000);
+    if (minutes < 60)
+        return mx_phrase_of("%lld:%02lld.%03lld", minutes, seconds % 60, whole_ms % 1000);
+    return mx_phrase_of("%lld:%02lld:%02lld.%03lld", minutes / 60, minutes % 60, seconds % 60,
+                        whole_ms % 1000);
+}
+
+mx_phrase mx_tick_phrase(double ms) {
+    mx_phrase time = mx_time_phrase(ms);
+    char *last = time.text + strlen(time.text) - 1;
+    while (*last == '0') *last-- = '\0';
+    if (*last == '.') *last = '\0';
+    return time;
 }
 
 mx_phrase mx_totals_phrase(mx_totals totals) {
     long long frames = totals.frames, with_face = totals.frames_with_face;
     double seconds = totals.duration_ms / 1000;
     if (with_face == frames)
-        return phrase("%lld frame%s, %.1f s", frames, mx_plural(frames), seconds);
-    return phrase("%lld frames, %.1f s, a face in %lld of them", frames, seconds, with_face);
+        return mx_phrase_of("%lld frame%s, %.1f s", frames, mx_plural(frames), seconds);
+    return mx_phrase_of("%lld frames, %.1f s, a face in %lld of them", frames, seconds, with_face);
 }
 
 mx_phrase mx_action_unit_phrase(int number) {
     const char *words = mx_action_unit_words(number);
-    return words ? phrase("%s", words) : phrase("AU%d", number);
+    return words ? mx_phrase_of("%s", words) : mx_phrase_of("AU%d", number);
+}
+
+mx_phrase mx_numbered_unit_phrase(int number) {
+    const char *words = mx_action_unit_words(number);
+    return mx_phrase_of("AU%d %s", number, words ? words : "");
+}
+
+const char *mx_kind_words(const mx_event *event) {
+    if (event->kind == MX_KIND_UNKNOWN) return "truncated";
+    return event->truncated ? "macro, truncated" : mx_kind_name(event->kind);
+}
+
+mx_phrase mx_unjudged_phrase(const mx_unjudged *stretch) {
+    return mx_phrase_of("Face %d was not judged from %s to %s: %s.", stretch->face,
+                        mx_time_phrase(stretch->from_ms).text, mx_time_phrase(stretch->to_ms).text,
+                        mx_reason_words(stretch->reason));
 }
 
 const char *mx_no_events_sentence(const mx_analysis *analysis) {
