@@ -2,7 +2,7 @@
 # the sources test MX_HAS_<LIBRARY>, which is 0 or 1.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
-list(FILTER sources EXCLUDE REGEX "/io/ffmpeg/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/io/ffmpeg/[^/]*$|/system/xgboost.c$")
 add_library(mx_native STATIC ${sources})
 target_include_directories(mx_native PUBLIC .)
 target_compile_definitions(mx_native PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
@@ -38,7 +38,11 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "WASI")
   if(PkgConfig_FOUND)
     pkg_check_modules(FFMPEG IMPORTED_TARGET libavformat>=59.27 libavcodec libavutil libswscale)
   endif()
-  mx_find_library(XGBOOST xgboost/c_api.h xgboost)
+  find_path(XGBOOST_INCLUDE_DIR xgboost/c_api.h)
+  find_library(XGBOOST_LIBRARY xgboost)
+  if(XGBOOST_INCLUDE_DIR AND XGBOOST_LIBRARY)
+    set(XGBOOST_FOUND TRUE)
+  endif()
 endif()
 mx_find_library(LIBCSV csv.h libcsv.a csv)
 mx_find_library(JANSSON jansson.h libjansson.a jansson)
@@ -63,10 +67,19 @@ endif()
 mx_feature(STB "${STB_INCLUDE_DIR}" "image files" mx_stb)
 mx_feature(LIBCSV "${LIBCSV_FOUND}" "manifests and landmark files" mx_LIBCSV)
 mx_feature(JANSSON "${JANSSON_FOUND}" "JSON output" mx_JANSSON)
-mx_feature(XGBOOST "${XGBOOST_FOUND}" "the training of trees" mx_XGBOOST)
+mx_feature(XGBOOST "${XGBOOST_FOUND}" "the training of trees" ${CMAKE_DL_LIBS})
 
 add_executable(mx_program main.c)
 target_link_libraries(mx_program PRIVATE mx_native)
 set_target_properties(mx_program PROPERTIES OUTPUT_NAME microexpr
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                       INSTALL_RPATH_USE_LINK_PATH ON)
+
+# Tests link to XGBoost. The program loads it when it is first used.
+if(XGBOOST_FOUND)
+  target_compile_options(mx_native PUBLIC -idirafter${XGBOOST_INCLUDE_DIR})
+  target_link_libraries(mx_native INTERFACE
+    "$<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,mx_program>>:${XGBOOST_LIBRARY}>")
+  target_sources(mx_program PRIVATE system/xgboost.c)
+  target_compile_definitions(mx_program PRIVATE MX_XGBOOST_PATH="${XGBOOST_LIBRARY}")
+endif()

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "system/interrupt.h"
 
 #include <errno.h>
 #include <string.h>
@@ -80,6 +81,7 @@ static int run(int count, char **words) {
 }
 
 int main(int argc, char **argv) {
+    mx_interrupt_catch();
     int status = run(argc - 1, argv + 1);
     errno = EIO; /* the cause of an earlier failed write is no longer known */
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;

@@ -125,7 +125,11 @@ static void close_folder(void *state) {
 bool mx_folder_source_open(const char *path, mx_source *source, mx_error *error) {
     folder_source *folder = mx_allocate(1, sizeof *folder, error);
     if (!folder) return false;
-    *source = (mx_source){.state = folder, .advance = advance, .load = load, .close = close_folder};
+    *source = (mx_source){.state = folder,
+                          .advance = advance,
+                          .load = load,
+                          .close = close_folder,
+                          .needs_fps = true};
     if (!mx_path_format(folder->path, error, "%s", path) ||
         !mx_folder_list(path, &folder->images, error))
         return false;

@@ -53,12 +53,14 @@ static bool open_source(mx_reader *reader, const char *path, mx_error *error) {
 
 static bool choose_rate(mx_reader *reader, mx_error *error) {
     mx_reader_settings *settings = &reader->settings;
-    if (!reader->stream && settings->fps == 0) {
-        if (reader->source.count > 2 && !settings->untimed && !settings->ends_only)
+    if (reader->source.needs_fps && settings->fps == 0) {
+        bool pair = !reader->stream && reader->source.count == 2;
+        if (!pair && !settings->untimed && !settings->ends_only)
             return mx_fail(error, MX_ERROR_INPUT,
-                           "a folder of frames does not say how fast they were recorded; give the "
-                           "rate, such as --fps 30 (in a manifest, a column fps)");
-        settings->fps = reader->source.count > 2 ? UNTIMED_FPS : PAIR_FPS;
+                           "%s does not say how fast its frames were recorded; give the "
+                           "rate, such as --fps 30 (in a manifest, a column fps)",
+                           reader->stream ? "a raw stream" : "a folder");
+        settings->fps = pair ? PAIR_FPS : UNTIMED_FPS;
     }
     double fps = mx_reader_fps(reader);
     if (fps == 0 || (fps >= MX_MIN_FPS && fps <= MX_MAX_FPS)) return true;

@@ -22,6 +22,7 @@ typedef struct {
     bool (*load)(void *state, mx_frame *frame, mx_error *error);
     void (*close)(void *state);
 
+    bool needs_fps;                    /* it has no timing of its own */
     double fps;                        /* 0 if unknown */
     int64_t count;                     /* an estimate, or 0 */
     int64_t first_number, last_number; /* of a folder */

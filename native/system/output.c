@@ -1,6 +1,7 @@
 #include "system/output.h"
 
 #include "system/clock.h"
+#include "system/interrupt.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -29,7 +30,9 @@ static bool open_temporary(mx_output *output, mx_error *error) {
         output->stream = fopen(output->temporary, "wbx");
         if (output->stream || errno != EEXIST) break;
     }
-    return output->stream || fail_to_write(output->path, error);
+    if (!output->stream) return fail_to_write(output->path, error);
+    output->ticket = mx_interrupt_remove(output->temporary);
+    return true;
 }
 
 /* A link stays a link, and a private file stays private. WASI has neither call. */
@@ -83,6 +86,7 @@ bool mx_output_commit(mx_output *output, mx_error *error) {
     written = written && refuse_input(output->path, error) &&
               (rename(output->temporary, output->path) == 0 || fail_to_write(output->path, error));
     if (!written) remove(output->temporary);
+    mx_interrupt_forget(output->ticket);
     return written;
 }
 
@@ -90,7 +94,9 @@ void mx_output_discard(mx_output *output) {
     if (!output->stream) return;
     fclose(output->stream);
     output->stream = NULL;
-    if (output->temporary[0]) remove(output->temporary);
+    if (!output->temporary[0]) return;
+    remove(output->temporary);
+    mx_interrupt_forget(output->ticket);
 }
 
 bool mx_output_write(const char *path, const void *bytes, size_t size, mx_error *error) {

@@ -7,6 +7,7 @@
 typedef struct {
     FILE *stream; /* write here; a failed write is noticed by mx_output_commit */
     char path[MX_MAX_PATH], temporary[MX_MAX_PATH];
+    int ticket; /* for the temporary's removal on an interrupt */
 } mx_output;
 
 /* Refuses a path that is a folder or an input (see mx_file_open), or that cannot be written. Call

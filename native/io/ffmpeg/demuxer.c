@@ -1,15 +1,15 @@
 #include "io/ffmpeg/demuxer.h"
 
 #include "image/frame.h"
+#include "io/ffmpeg/ending.h"
 #include "io/ffmpeg/log.h"
 #include "io/source.h"
 #include "system/file.h"
 
 #include <libavutil/avstring.h>
-#include <libavutil/intreadwrite.h>
 #include <string.h>
 
-enum { BUFFER_BYTES = 1 << 16, MAX_STREAMS = 256, GIF_TRAILER = 0x3b };
+enum { BUFFER_BYTES = 1 << 16, MAX_STREAMS = 256 };
 
 static int read_bytes(void *file, uint8_t *to, int wanted) {
     size_t count = fread(to, 1, (size_t)wanted, file);
@@ -130,25 +130,11 @@ void mx_demuxer_close(mx_demuxer *demuxer) {
     avio_context_free(&demuxer->bytes);
 }
 
-/* An AVI file is a row of RIFF chunks that state their sizes, unless its writer could not seek. */
-static bool is_cut_avi(FILE *file, int64_t size) {
-    uint8_t header[8];
-    int64_t at = 0;
-    while (mx_file_seek(file, at, SEEK_SET) && fread(header, sizeof header, 1, file) == 1 &&
-           memcmp(header, "RIFF", 4) == 0 && AV_RL32(header + 4) != UINT32_MAX)
-        at += (int64_t)sizeof header + AV_RL32(header + 4);
-    return at > size;
-}
-
-/* Containers that FFmpeg reads without complaint when they are cut between two packets. */
-static bool ended_early(const mx_demuxer *demuxer) {
-    const char *format = demuxer->container->iformat->name;
-    int64_t size = mx_file_size(demuxer->file);
-    if (size < 0) return false;
-    if (strcmp(format, "avi") == 0) return is_cut_avi(demuxer->file, size);
-    if (strcmp(format, "gif") == 0)
-        return mx_file_seek(demuxer->file, -1, SEEK_END) && getc(demuxer->file) != GIF_TRAILER;
-    return false;
+/* Transport streams that were joined end to end have a packet so marked, with nothing lost; real
+ * loss shows in the decoder. */
+static bool is_damaged(const mx_demuxer *demuxer, const AVPacket *packet) {
+    return packet->flags & AV_PKT_FLAG_CORRUPT &&
+           strcmp(demuxer->container->iformat->name, "mpegts") != 0;
 }
 
 bool mx_demuxer_read(mx_demuxer *demuxer, AVPacket *packet, bool *ended, mx_error *error) {
@@ -158,8 +144,8 @@ bool mx_demuxer_read(mx_demuxer *demuxer, AVPacket *packet, bool *ended, mx_erro
         result = av_read_frame(demuxer->container, packet);
     } while (result >= 0 && (packet->stream_index != demuxer->video->index || packet->size == 0));
     *ended = result == AVERROR_EOF;
-    bool whole = *ended ? !demuxer->damaged && !ended_early(demuxer)
-                        : result >= 0 && !(packet->flags & AV_PKT_FLAG_CORRUPT);
+    bool whole = *ended ? !demuxer->damaged && !mx_ends_too_soon(demuxer->container, demuxer->file)
+                        : result >= 0 && !is_damaged(demuxer, packet);
     if (!whole)
         return mx_fail(
             error, MX_ERROR_INPUT,

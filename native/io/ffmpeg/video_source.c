@@ -98,6 +98,22 @@ static void close_video(void *state) {
     mx_free(video);
 }
 
+static double stated_fps(const AVStream *stream) {
+    AVRational rate = stream->avg_frame_rate;
+    /* Where it found no rate, FFmpeg's other guess is that of the clock. */
+    if (rate.num <= 0 && av_cmp_q(stream->r_frame_rate, av_inv_q(stream->time_base)) != 0)
+        rate = stream->r_frame_rate;
+    return rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 0;
+}
+
+static int64_t estimate_count(const mx_demuxer *demuxer, double fps) {
+    enum { UNKNOWN_COUNT = 1 << 30 }; /* in an AVI file that was written to a pipe */
+    int64_t stated = demuxer->video->nb_frames;
+    if (stated > 0) return stated < UNKNOWN_COUNT ? stated : 0;
+    return llround(fmax(0, (double)demuxer->container->duration / AV_TIME_BASE) *
+                   fmin(fps, MX_MAX_FPS));
+}
+
 bool mx_video_source_open(FILE *stream, int threads, mx_source *source, mx_error *error) {
     video_source *video = mx_allocate(1, sizeof *video, error);
     if (!video) return false;
@@ -105,16 +121,10 @@ bool mx_video_source_open(FILE *stream, int threads, mx_source *source, mx_error
     if (!mx_demuxer_open(stream, &video->demuxer, error) || !open_decoder(video, threads, error))
         return false;
 
-    const AVStream *track = video->demuxer.video;
-    AVRational rate = track->avg_frame_rate;
-    /* Where it found no rate, FFmpeg's other guess is that of the clock. */
-    if (rate.num <= 0 && av_cmp_q(track->r_frame_rate, av_inv_q(track->time_base)) != 0)
-        rate = track->r_frame_rate;
-    source->fps = rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 0;
+    source->needs_fps = video->demuxer.container->iformat->flags & AVFMT_NOTIMESTAMPS;
+    source->fps = stated_fps(video->demuxer.video);
+    source->count = estimate_count(&video->demuxer, source->fps);
     video->has_rate = source->fps > 0;
-    video->interval_ms = 1000 / (source->fps > 0 ? source->fps : ASSUMED_FPS);
-    double seconds = fmax(0, (double)video->demuxer.container->duration / AV_TIME_BASE);
-    source->count =
-        track->nb_frames > 0 ? track->nb_frames : llround(seconds * fmin(source->fps, MX_MAX_FPS));
+    video->interval_ms = 1000 / (video->has_rate ? source->fps : ASSUMED_FPS);
     return true;
 }

@@ -126,6 +126,15 @@ TEST(a_size_change_and_a_restarted_clock_are_smoothed_over) {
     assert_int_equal(other.size.width, 96);
 }
 
+TEST(transport_streams_may_be_joined_but_a_raw_stream_needs_a_rate) {
+    ffmpeg(FROM_FRAMES "-q:v 1 part.ts -q:v 1 raw.m2v");
+    shell("cat part.ts part.ts > joined.ts");
+    assert_ok(see("joined.ts", &other, &error));
+    assert_int_equal(other.count, 2 * FRAMES);
+    assert_near(other.ms[2 * FRAMES - 1], 40 * (2 * FRAMES - 1), 0.01);
+    assert_fails(see("raw.m2v", &other, &error), MX_ERROR_INPUT, "--fps");
+}
+
 TEST(a_variable_rate_is_kept_unless_a_rate_is_given) {
     ffmpeg(FROM_FRAMES "-vf setpts='N*N' -fps_mode passthrough" MPEG4 "variable.mp4");
     assert_ok(see("variable.mp4", &other, &error));
@@ -189,13 +198,14 @@ TEST(sizes_and_rates_past_the_limits_are_refused) {
     assert_ok(see_with("slow.mp4", (mx_reader_settings){.fps = 25}, &other, &error));
 }
 
-static const char *const CUTTABLE[] = {"clean.mp4",  "whole.mov", "whole.mkv",
-                                       "whole.webm", "whole.avi", "whole.gif"};
+static const char *const CUTTABLE[] = {"clean.mp4", "whole.mov", "whole.mkv", "whole.webm",
+                                       "whole.avi", "whole.gif", "whole.flv", "whole.ts"};
 
 TEST(a_cut_video_never_passes_for_a_whole_one) {
     ffmpeg("-i clean.mp4 -c copy whole.mov -c copy whole.mkv -c:v libvpx whole.webm -c:v mjpeg "
-           "whole.avi whole.gif");
+           "whole.avi whole.gif whole.flv whole.ts");
     for (int index = 0; index < MX_COUNT(CUTTABLE); index++) {
+        assert_ok(see(CUTTABLE[index], &other, &error));
         mx_bytes file = read_bytes(CUTTABLE[index]);
         for (size_t size = 1; size < file.size; size += file.size / 61) {
             mx_error error;
@@ -234,6 +244,7 @@ int main(void) {
         cmocka_unit_test(the_eight_orientations_match_ffmpegs_own_turning),
         cmocka_unit_test(narrow_pixels_are_stretched),
         cmocka_unit_test(a_size_change_and_a_restarted_clock_are_smoothed_over),
+        cmocka_unit_test(transport_streams_may_be_joined_but_a_raw_stream_needs_a_rate),
         cmocka_unit_test(a_variable_rate_is_kept_unless_a_rate_is_given),
         cmocka_unit_test(an_edit_list_hides_the_frames_before_it),
         cmocka_unit_test(audio_and_cover_art_may_come_first),

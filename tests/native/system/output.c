@@ -1,9 +1,11 @@
 #include "support/files.h"
 
+#include "system/interrupt.h"
 #include "system/output.h"
 
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 
 TEST(the_earlier_file_stays_until_the_new_one_is_whole) {
     mx_output output;
@@ -33,6 +35,22 @@ TEST(a_full_disk_is_an_error_that_leaves_the_earlier_file) {
     assert_string_equal(strstr(error.message, "full/file"),
                         "full/file could not be written: File too large");
     shell("test $(cat full/file) = old && test $(ls -A full) = file");
+}
+
+TEST(an_interrupt_leaves_nothing) {
+    shell("mkdir stopped");
+    pid_t child = fork();
+    if (child == 0) {
+        mx_output output;
+        mx_error error;
+        mx_interrupt_catch();
+        if (mx_output_open("stopped/file", &output, &error)) raise(SIGTERM);
+        _exit(1);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM);
+    shell("rmdir stopped");
 }
 
 TEST(no_name_of_an_input_is_overwritten) {
@@ -73,6 +91,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_earlier_file_stays_until_the_new_one_is_whole),
         cmocka_unit_test(a_full_disk_is_an_error_that_leaves_the_earlier_file),
+        cmocka_unit_test(an_interrupt_leaves_nothing),
         cmocka_unit_test(no_name_of_an_input_is_overwritten),
         cmocka_unit_test(a_pipe_is_written_to_and_not_replaced),
         cmocka_unit_test(a_path_that_cannot_be_written_is_refused_early),
