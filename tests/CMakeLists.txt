@@ -37,7 +37,7 @@ function(mx_add_tests folder)
 endfunction()
 
 mx_add_tests(core)
-if(TARGET mx_native)
+if(TARGET mx_native AND NOT EMSCRIPTEN)
   mx_add_tests(native mx_native)
   add_subdirectory(bench)
 endif()

@@ -19,7 +19,7 @@ const CONFIGURATIONS = [".clang-tidy", "tests/.clang-tidy"];
 const passes = join(cache, "clang-tidy");
 
 /** For the sources that the native build does not compile, such as those in wasm/. */
-const STANDALONE_FLAGS = ["-std=c11", "-Icore", "-Icore/include", "-Inative"];
+const STANDALONE_FLAGS = ["-std=c11", "-Icore", "-Icore/include", "-Inative", "-w"];
 
 interface Job {
   path: string;

@@ -3,6 +3,8 @@ import { spawnSync } from "node:child_process";
 import { accessSync, constants } from "node:fs";
 import { delimiter, join } from "node:path";
 
+const MAX_SHOWN_ARGS = 12;
+
 /** A failure that its message explains, so that it needs no stack trace. */
 export class Failure extends Error {}
 
@@ -25,7 +27,8 @@ export function run(command, args, options) {
   const child = spawnSync(command, args, { stdio: ["ignore", 2, 2], ...options });
   if (child.status === 0) return child.stdout?.toString() ?? "";
   const cause = child.error?.message ?? child.signal ?? `status ${child.status}`;
-  throw new Failure(`\`${[command, ...args].join(" ")}\` failed (${cause})`);
+  const shown = args.length > MAX_SHOWN_ARGS ? [...args.slice(0, MAX_SHOWN_ARGS), ".."] : args;
+  throw new Failure(`\`${[command, ...shown].join(" ")}\` failed (${cause})`);
 }
 
 /**
