@@ -76,6 +76,7 @@ static void take_mesh(const mx_mesh *mesh, double ms, mx_tracked_face *face) {
     face->present = face->fresh = mx_align(mesh->points, MX_MESH_POINTS, &face->pose, &too_small);
     face->head = mx_mesh_pose(mesh);
     face->window = mesh->next;
+    face->look = mesh->look;
     face->seen_ms = ms;
 }
 
@@ -119,6 +120,7 @@ static bool detect(mx_tracker *tracker, const mx_frame *frame, mx_error *error) 
 bool mx_tracker_check(mx_tracker *tracker, int slot, const mx_frame *frame, mx_error *error) {
     mx_tracked_face *face = &tracker->faces[slot];
     if (!tracker->search || face->fresh || !face->present) return true;
+    tracker->mesh.look = face->look;
     if (!mx_search_track(tracker->search, frame, face->window, &tracker->mesh, error)) return false;
     if (mesh_is_free(tracker, slot)) {
         take_mesh(&tracker->mesh, frame->ms, face);

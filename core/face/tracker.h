@@ -13,6 +13,7 @@ typedef struct {
     mx_affine pose; /* from the crop to the upright picture, by the landmarks */
     mx_head_pose head;
     mx_face_window window;
+    mx_look look;
     double seen_ms;
 } mx_tracked_face;
 

@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-/* Half a millisecond over, as timestamps are rounded: 15 frames at 30 fps are within it. */
-static const double LONGEST_MICRO_MS = 500.5;
-
 typedef struct {
     mx_event event;
     mx_evidence *evidence;
@@ -51,7 +48,7 @@ void mx_results_free(mx_results *results) {
 bool mx_results_add_event(mx_results *results, mx_event event, const mx_recognition *recognition,
                           const mx_evidence *evidence, mx_error *error) {
     event.kind = event.truncated ? MX_KIND_UNKNOWN : MX_KIND_MICRO;
-    if (event.offset.ms - event.onset.ms > LONGEST_MICRO_MS) event.kind = MX_KIND_MACRO;
+    if (event.offset.ms - event.onset.ms > MX_LONGEST_MICRO_MS) event.kind = MX_KIND_MACRO;
     event.label = recognition->label;
     event.uncertain = recognition->uncertain;
     memcpy(event.probabilities, recognition->probabilities, sizeof event.probabilities);

@@ -4,6 +4,9 @@
 
 #include "pipeline/recognizer.h"
 
+/* Half a millisecond over, as timestamps are rounded: 15 frames at 30 fps are within it. */
+#define MX_LONGEST_MICRO_MS 500.5
+
 typedef struct {
     uint8_t *items;
     size_t capacity, count, taken;
