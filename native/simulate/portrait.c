@@ -150,8 +150,9 @@ static void carve(sim_portrait *portrait, const mx_point ends[2], float width, f
             mx_point to = {(float)x - ends[0].x, (float)y - ends[0].y};
             float share = mx_clamp((to.x * along.x + to.y * along.y) / square, 0, 1);
             float away = hypotf(to.x - share * along.x, to.y - share * along.y) / width;
-            float *wrinkle = &portrait->texture[y][x].c[SIM_WRINKLE];
-            if (away < 3) *wrinkle = fmaxf(*wrinkle, depth * expf(-0.5F * away * away));
+            if (away > 3) continue;
+            sim_texel *texel = &portrait->texture[y][x];
+            texel->c[SIM_WRINKLE] = fmaxf(texel->c[SIM_WRINKLE], depth * expf(-0.5F * away * away));
         }
     }
 }
