@@ -20,7 +20,13 @@ enum { MOST_HOPS = 6 };
 /* A vector longer than this, plus so much for each pixel that the regions moved, is a mismatch. */
 static const float LONGEST_PX = 1, LONGEST_PER_PX = 1.5F;
 
+/* EVM breaks down when it takes a movement much further than this, so films are held to it. */
+static const float FILM_REACH_PX = 7;
+
+static const mx_colour_map TO_LUMA = {{{0.299F, 0.587F, 0.114F, 0}}};
+
 struct mx_observer {
+    float magnification;
     const mx_image_kernels *kernels;
     mx_tvl1 *tvl1;
     mx_evm *evm;
@@ -55,7 +61,7 @@ bool mx_observer_open(mx_preprocessing preprocessing, mx_simd simd, mx_observer 
     mx_tvl1_settings flow = mx_default_tvl1_settings(MX_CROP_SIDE, MX_CROP_SIDE);
     mx_evm_settings evm = mx_default_evm_settings(MX_CROP_SIDE, MX_CROP_SIDE, 3);
     flow.simd = evm.simd = simd;
-    evm.factor = preprocessing.magnification;
+    evm.factor = self->magnification = preprocessing.magnification;
     evm.low_hz = preprocessing.low_hz;
     evm.high_hz = preprocessing.high_hz;
     if (!mx_tvl1_open(&flow, &self->tvl1, error) || !mx_evm_open(&evm, &self->evm, error)) {
@@ -85,7 +91,6 @@ static void load(mx_observer *self, const mx_crop *crop, const mx_crop *onset) {
 
 /* From `colours`, which it uses up. */
 static const mx_plane *even_grey(mx_observer *self) {
-    static const mx_colour_map TO_LUMA = {{{0.299F, 0.587F, 0.114F, 0}}};
     self->kernels->map_colours(self->colours, &TO_LUMA);
     mx_even_out_light(self->kernels, &self->colours[0], &self->colours[1]);
     return &self->colours[0];
@@ -157,36 +162,37 @@ static void observe_flow(mx_observer *self, const mx_rise *rise, mx_observation 
         for (int i = 0; i < MX_CROP_PIXELS; i++) observation->flow[c][i] *= self->cover.data[i];
 }
 
-static void to_rgba(const mx_plane *colours, uint8_t (*rgba)[4]) {
-    for (int y = 0; y < MX_CROP_SIDE; y++, rgba += MX_CROP_SIDE) {
-        for (int c = 0; c < 4; c++) {
-            uint8_t bytes[MX_CROP_SIDE];
-            if (c < 3) {
-                mx_plane row = mx_plane_over(mx_plane_row(&colours[c], y), MX_CROP_SIDE, 1);
-                mx_plane_to_bytes(&row, bytes);
-            }
-            for (int x = 0; x < MX_CROP_SIDE; x++) rgba[x][c] = c < 3 ? bytes[x] : 255;
-        }
-    }
-}
-
-static void film_frame(mx_observer *self, mx_moment moment, mx_film *film) {
+/* `spare` is the magnified `colours`. Only the change in brightness is shown, times `gain`, since
+ * magnified colour is mostly the codec's noise. */
+static void film_frame(mx_observer *self, mx_moment moment, float gain, mx_film *film) {
     mx_evm_render(self->evm, self->colours, self->spare);
-    film->moments[film->count] = moment;
-    to_rgba(self->colours, film->plain[film->count]);
-    to_rgba(self->spare, film->magnified[film->count++]);
+    uint8_t (*plain)[4] = film->plain[film->count], (*magnified)[4] = film->magnified[film->count];
+    film->moments[film->count++] = moment;
+    for (int i = 0; i < MX_CROP_PIXELS; i++) {
+        float change = 0;
+        for (int c = 0; c < 3; c++)
+            change += TO_LUMA.mix[0][c] * (self->spare[c].data[i] - self->colours[c].data[i]);
+        for (int c = 0; c < 3; c++) {
+            float value = self->colours[c].data[i] + 0.5F;
+            plain[i][c] = (uint8_t)value;
+            magnified[i][c] = (uint8_t)mx_clamp(value + gain * change, 0, 255);
+        }
+        plain[i][3] = magnified[i][3] = 255;
+    }
 }
 
 static void observe_appearance(mx_observer *self, const mx_rise *rise, mx_observation *observation,
                                mx_film *film) {
     const mx_crop *onset = rise->onset;
     int64_t first = first_after_onset(rise);
+    float moved_px = distance_px(&onset->sample, mx_trace_at(&rise->track->trace, rise->apex));
+    float gain = fminf(1, FILM_REACH_PX / (self->magnification * moved_px + 1));
     mx_evm_reset(self->evm);
     load(self, onset, onset);
     mx_evm_push(self->evm, self->colours, onset->sample.moment.ms);
     if (film) {
         film->count = 0;
-        film_frame(self, onset->sample.moment, film);
+        film_frame(self, onset->sample.moment, gain, film);
     }
     for (int64_t number = first; number <= rise->apex; number++) {
         const mx_crop *crop = mx_track_crop(rise->track, number);
@@ -194,7 +200,7 @@ static void observe_appearance(mx_observer *self, const mx_rise *rise, mx_observ
         mx_evm_push(self->evm, self->colours,
                     rise->is_pair ? onset->sample.moment.ms + PAIR_MS : crop->sample.moment.ms);
         int64_t frames_due = (number - first + 1) * (MX_FILM_FRAMES - 1) / (rise->apex - first + 1);
-        if (film && frames_due >= film->count) film_frame(self, crop->sample.moment, film);
+        if (film && frames_due >= film->count) film_frame(self, crop->sample.moment, gain, film);
     }
     mx_evm_render(self->evm, self->colours, self->spare);
     for (int c = 0; c < 3; c++) mx_plane_to_bytes(&self->spare[c], observation->appearance[c]);

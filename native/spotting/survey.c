@@ -2,7 +2,7 @@
 
 #include "analysis/batch.h"
 #include "base/memory.h"
-
+#include "pipeline/results.h"
 #include "train/groups.h"
 #include "train/labels.h"
 
@@ -10,8 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-static const double LONGEST_MICRO_MS = 500.5;
 
 typedef struct {
     mx_survey *survey;
@@ -112,7 +110,7 @@ static bool add_truth(const survey_job *job, const mx_manifest_row *row, compari
         return fail_in_row(job, row, error);
     const char *kind = stated_kind(job, row);
     double length_ms = analysis->stamps[truth.offset].ms - analysis->stamps[truth.onset].ms;
-    truth.macro = *kind ? strcasecmp(kind, "macro") == 0 : length_ms > LONGEST_MICRO_MS;
+    truth.macro = *kind ? strcasecmp(kind, "macro") == 0 : length_ms > MX_LONGEST_MICRO_MS;
     both->rows[both->truths.count] = row;
     both->truths.spans[both->truths.count++] = truth;
     return true;
