@@ -3,6 +3,8 @@
 #include "cli/json.h"
 #include "cli/model_option.h"
 #include "cli/terminal.h"
+#include "report/html.h"
+#include "report/score_page.h"
 #include "spotting/survey.h"
 #include "system/pool.h"
 #include "train/evaluation.h"
@@ -10,7 +12,7 @@
 
 #include <string.h>
 
-enum { MODEL, JSON, BY, HEAD, ROUTE, APPEARANCE_WEIGHT, SPOTTING, SENSITIVITY };
+enum { MODEL, JSON, BY, HEAD, ROUTE, APPEARANCE_WEIGHT, SPOTTING, SENSITIVITY, REPORT };
 
 static const mx_option OPTIONS[] = {
     [MODEL] = MX_MODEL_OPTION,
@@ -36,6 +38,7 @@ static const mx_option OPTIONS[] = {
     [SPOTTING] = {.name = "spotting",
                   .help = "the rows are events in long recordings: score the finding of them"},
     [SENSITIVITY] = MX_SENSITIVITY_OPTION,
+    [REPORT] = MX_REPORT_OPTION,
 };
 
 static bool check_usage(const mx_value *values, mx_error *error) {
@@ -84,7 +87,8 @@ static void warn_of_known_subjects(int known, int subjects) {
                 known, subjects);
 }
 
-static bool report(const mx_evaluation *evaluation, bool as_json, mx_error *error) {
+static bool report(const mx_evaluation *evaluation, bool as_json, FILE *page, mx_error *error) {
+    if (page) mx_write_evaluation_sections(page, evaluation);
     warn_of_known_subjects(evaluation->trained_subjects, evaluation->subjects);
     if (as_json) return mx_evaluation_print_json(evaluation, error);
     mx_evaluation_print(evaluation);
@@ -92,7 +96,7 @@ static bool report(const mx_evaluation *evaluation, bool as_json, mx_error *erro
 }
 
 static bool score(const mx_arguments *arguments, const mx_manifest *manifest, const mx_model *model,
-                  mx_error *error) {
+                  FILE *page, mx_error *error) {
     const mx_value *values = arguments->values;
     const char *path = arguments->operands[0];
     if (!mx_check_labels(manifest, path, &model->outputs, error) ||
@@ -111,7 +115,7 @@ static bool score(const mx_arguments *arguments, const mx_manifest *manifest, co
         (add_breakdowns(&evaluation, values[BY].text, error) || mx_fail_in(error, "%s", path)) &&
         mx_pool_open(arguments->threads, &parallel, error) &&
         mx_predict_rows(&source, model, evaluation.route, predictions, error) &&
-        mx_evaluate(&evaluation, error) && report(&evaluation, values[JSON].given, error);
+        mx_evaluate(&evaluation, error) && report(&evaluation, values[JSON].given, page, error);
     mx_pool_close(&parallel);
     mx_evaluation_free(&evaluation);
     mx_free(predictions);
@@ -119,7 +123,7 @@ static bool score(const mx_arguments *arguments, const mx_manifest *manifest, co
 }
 
 static bool score_spotting(const mx_arguments *arguments, const mx_manifest *manifest,
-                           const mx_model *model, mx_error *error) {
+                           const mx_model *model, FILE *page, mx_error *error) {
     const mx_value *values = arguments->values;
     mx_survey survey = {.manifest = manifest,
                         .manifest_path = arguments->operands[0],
@@ -129,6 +133,7 @@ static bool score_spotting(const mx_arguments *arguments, const mx_manifest *man
     bool ok = mx_survey_run(&survey, arguments->threads, error) &&
               (!values[JSON].given || mx_survey_print_json(&survey, error));
     if (ok && !values[JSON].given) mx_survey_print(&survey);
+    if (ok && page) mx_write_survey_sections(page, &survey);
     if (ok) warn_of_known_subjects(survey.trained_subjects, survey.subjects);
     mx_survey_free(&survey);
     return ok;
@@ -143,7 +148,13 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
     bool ok = adjust_model(values, model, error) &&
               mx_manifest_read(arguments->operands[0], mx_print_error, &manifest, error);
     if (ok) {
-        ok = (values[SPOTTING].given ? score_spotting : score)(arguments, &manifest, model, error);
+        const char *page_path = values[REPORT].text;
+        mx_output page = {0};
+        ok = (!page_path || mx_page_open(page_path, "Scores", &page, error)) &&
+             (values[SPOTTING].given ? score_spotting : score)(arguments, &manifest, model,
+                                                               page.stream, error) &&
+             (!page_path || mx_page_commit(&page, error));
+        mx_output_discard(&page);
         mx_manifest_free(&manifest);
     }
     mx_model_close(model);
@@ -158,7 +169,9 @@ const mx_command mx_score_command = {
     .max_operands = 1,
     .details =
         "MANIFEST is a CSV file with the columns subject, path and label. Every clip gets a\n"
-        "label. Rows labelled none or unclassed are counted apart from the classes.",
+        "label. Rows labelled none or unclassed are counted apart from the classes.\n"
+        "With --spotting, a recording has a row for each event, with its onset and offset; a\n"
+        "recording with no event has one row, labelled none.",
     .example = "microexpr score clips.csv --model mine.gguf --by gender",
     MX_OPTIONS(OPTIONS),
     .takes_threads = true,

@@ -103,8 +103,8 @@ static void write_unjudged_list(const section *self) {
     const mx_analysis *analysis = self->analysis;
     if (analysis->unjudged_count == 0) return;
     fprintf(self->page,
-            "<details><summary>%zu unjudged stretch%s, where no event does not mean no "
-            "movement</summary><ul>\n",
+            "<details><summary>%zu stretch%s not judged: an expression there would be "
+            "missed</summary><ul>\n",
             analysis->unjudged_count, analysis->unjudged_count == 1 ? "" : "es");
     for (size_t index = 0; index < analysis->unjudged_count; index++)
         mx_html(self->page, "<li>%s</li>\n", mx_unjudged_phrase(&analysis->unjudged[index]).text);

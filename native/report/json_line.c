@@ -1,6 +1,7 @@
 #include "report/json_line.h"
 
 #include "report/formats.h"
+#include "report/wording.h"
 
 #if MX_HAS_JANSSON
 
@@ -12,25 +13,23 @@ json_t *mx_moment_json(mx_moment moment) {
     return json_pack("{sIsI}", "frame", (json_int_t)moment.frame, "ms", whole_ms(moment.ms));
 }
 
+static json_t *probability_json(float probability) {
+    return mx_json_number(probability, MX_PROBABILITY_DECIMALS);
+}
+
 static json_t *probabilities_json(const mx_model *model, const mx_event *event) {
     json_t *object = json_object();
-    for (int index = 0; index < mx_model_class_count(model); index++) {
-        json_t *name = mx_json_text(mx_model_class_name(model, index));
-        json_object_set_new(object, json_string_value(name),
-                            mx_json_number(event->probabilities[index], MX_PROBABILITY_DECIMALS));
-        json_decref(name);
-    }
+    for (int index = 0; index < mx_model_class_count(model); index++)
+        object = mx_json_with(object, mx_model_class_name(model, index),
+                              probability_json(event->probabilities[index]));
     return object;
 }
 
 static json_t *action_units_json(const mx_model *model, const mx_event *event) {
     json_t *object = json_object();
-    for (int index = 0; index < mx_model_action_unit_count(model); index++) {
-        char name[16];
-        snprintf(name, sizeof name, "AU%d", mx_model_action_unit(model, index));
-        json_object_set_new(object, name,
-                            mx_json_number(event->action_units[index], MX_PROBABILITY_DECIMALS));
-    }
+    for (int index = 0; index < mx_model_action_unit_count(model); index++)
+        object = mx_json_with(object, mx_phrase_of("AU%d", mx_model_action_unit(model, index)).text,
+                              probability_json(event->action_units[index]));
     return object;
 }
 
@@ -55,9 +54,10 @@ static json_t *analysis_json(const mx_analysis *analysis) {
                          mx_json_text(analysis->error.message));
     json_t *unjudged = json_array(), *events = json_array();
     for (size_t index = 0; index < analysis->unjudged_count; index++)
-        mx_json_append(&unjudged, unjudged_json(&analysis->unjudged[index]));
+        unjudged = mx_json_and_then(unjudged, unjudged_json(&analysis->unjudged[index]));
     for (size_t index = 0; index < analysis->finding_count; index++)
-        mx_json_append(&events, mx_event_json(analysis->model, &analysis->findings[index].event));
+        events = mx_json_and_then(events,
+                                  mx_event_json(analysis->model, &analysis->findings[index].event));
     mx_totals totals = analysis->totals;
     return json_pack("{so sI sI sI so so}", "input", mx_json_text(analysis->input), "frames",
                      (json_int_t)totals.frames, "framesWithFace",

@@ -27,11 +27,11 @@ static json_t *outcomes(const mx_survey *survey, bool is_true, bool found) {
     for (size_t index = 0; index < survey->outcome_count; index++) {
         const mx_outcome *outcome = &survey->outcomes[index];
         if ((outcome->row != NULL) != is_true || outcome->found != found) continue;
-        mx_json_append(
-            &list, json_pack("{so so so so}", "path", mx_json_text(outcome->path), "iou",
-                             number(outcome->overlap), "truth",
-                             outcome->row ? truth_json(outcome) : json_null(), "event",
-                             found ? mx_event_json(survey->model, &outcome->event) : json_null()));
+        list = mx_json_and_then(
+            list, json_pack("{so so so so}", "path", mx_json_text(outcome->path), "iou",
+                            number(outcome->overlap), "truth",
+                            outcome->row ? truth_json(outcome) : json_null(), "event",
+                            found ? mx_event_json(survey->model, &outcome->event) : json_null()));
     }
     return list;
 }

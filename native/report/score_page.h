@@ -1,0 +1,13 @@
+/* Scores as sections of a page (html.h). */
+#ifndef MX_REPORT_SCORE_PAGE_H
+#define MX_REPORT_SCORE_PAGE_H
+
+#include "spotting/survey.h"
+#include "train/evaluation.h"
+
+#include <stdio.h>
+
+void mx_write_evaluation_sections(FILE *page, const mx_evaluation *evaluation);
+void mx_write_survey_sections(FILE *page, const mx_survey *survey);
+
+#endif
