@@ -46,7 +46,8 @@ static bool check_face(const char *input, mx_totals totals, mx_error *error) {
 
 static bool run(const mx_arguments *arguments, mx_error *error) {
     const char *input = arguments->operands[0], *path = arguments->values[OUTPUT].text;
-    mx_reader_settings settings = {.untimed = true, .threads = arguments->threads};
+    mx_reader_settings settings = {
+        .untimed = true, .allow_one_picture = true, .threads = arguments->threads};
     mx_reader *reader = NULL;
     mx_finder *finder = NULL;
     mx_search *search = NULL;

@@ -1,4 +1,4 @@
-/* A folder of images as a clip. */
+/* A folder of images, or one image, as a clip. */
 #include "io/source.h"
 
 #include "base/memory.h"
@@ -43,6 +43,7 @@ static size_t find_number(const mx_names *images) {
 
 /* Returns how many names, from the first, have numbers that rise. */
 static int read_numbers(folder_source *folder) {
+    folder->step = 1;
     size_t start = find_number(&folder->images);
     int index = 0;
     for (; index < folder->images.count; index++) {
@@ -122,27 +123,40 @@ static void close_folder(void *state) {
     mx_free(folder);
 }
 
-bool mx_folder_source_open(const char *path, mx_source *source, mx_error *error) {
-    folder_source *folder = mx_allocate(1, sizeof *folder, error);
-    if (!folder) return false;
-    *source = (mx_source){.state = folder,
+static folder_source *open_empty(mx_source *source, mx_error *error) {
+    *source = (mx_source){.state = mx_allocate(1, sizeof(folder_source), error),
                           .advance = advance,
                           .load = load,
                           .close = close_folder,
                           .needs_fps = true};
-    if (!mx_path_format(folder->path, error, "%s", path) ||
-        !mx_folder_list(path, &folder->images, error))
-        return false;
-    keep_images(&folder->images);
+    return source->state;
+}
+
+static bool take_images(folder_source *folder, mx_source *source, mx_error *error) {
     source->count = folder->images.count;
     if (source->count == 0)
         return mx_fail(error, MX_ERROR_INPUT,
                        "expected a folder of JPEG, PNG or BMP frames, but it has none; "
                        "if it holds videos or other folders, name those");
-    if (source->count == 1) return mx_fail(error, MX_ERROR_INPUT, MX_ONE_PICTURE);
     folder->numbers = mx_allocate((size_t)source->count, sizeof *folder->numbers, error);
     if (!folder->numbers || !number_images(folder, error)) return false;
     source->first_number = folder->numbers[0];
     source->last_number = folder->numbers[source->count - 1];
     return true;
+}
+
+bool mx_folder_source_open(const char *path, mx_source *source, mx_error *error) {
+    folder_source *folder = open_empty(source, error);
+    if (!folder || !mx_path_format(folder->path, error, "%s", path) ||
+        !mx_folder_list(path, &folder->images, error))
+        return false;
+    keep_images(&folder->images);
+    return take_images(folder, source, error);
+}
+
+bool mx_image_source_open(const char *path, mx_source *source, mx_error *error) {
+    folder_source *folder = open_empty(source, error);
+    const char *name = mx_path_name(path);
+    return folder && mx_path_format(folder->path, error, "%.*s", (int)(name - path), path) &&
+           mx_names_add(&folder->images, name, error) && take_images(folder, source, error);
 }

@@ -17,7 +17,7 @@ static const double UNTIMED_FPS = 30;
 struct mx_reader {
     char name[MX_MAX_PATH];
     mx_reader_settings settings;
-    FILE *stream; /* NULL for a folder */
+    FILE *stream; /* NULL for images */
     mx_source source;
     mx_landmark_file landmarks;
     bool landmarks_by_number; /* their rows hold a folder's file numbers, not places from 0 */
@@ -38,9 +38,17 @@ static bool fail_in_input(const mx_reader *reader, mx_error *error) {
     return mx_fail_in(error, "%s", reader->name);
 }
 
+static bool check_count(const mx_reader *reader, int64_t count, mx_error *error) {
+    return count > 1 || reader->settings.allow_one_picture ||
+           mx_fail(error, MX_ERROR_INPUT, MX_ONE_PICTURE);
+}
+
 static bool open_source(mx_reader *reader, const char *path, mx_error *error) {
-    if (!reader->stream) return mx_folder_source_open(path, &reader->source, error);
-    if (mx_is_image_name(path)) return mx_fail(error, MX_ERROR_INPUT, MX_ONE_PICTURE);
+    if (!reader->stream) {
+        bool opened = mx_is_folder(path) ? mx_folder_source_open(path, &reader->source, error)
+                                         : mx_image_source_open(path, &reader->source, error);
+        return opened && check_count(reader, reader->source.count, error);
+    }
     if (reader->stream == stdin && mx_is_terminal(stdin))
         return mx_fail(error, MX_ERROR_INPUT, "expected Y4M from a pipe, but this is a terminal");
     int first_byte = getc(reader->stream);
@@ -54,7 +62,7 @@ static bool open_source(mx_reader *reader, const char *path, mx_error *error) {
 static bool choose_rate(mx_reader *reader, mx_error *error) {
     mx_reader_settings *settings = &reader->settings;
     if (reader->source.needs_fps && settings->fps == 0) {
-        bool pair = !reader->stream && reader->source.count == 2;
+        bool pair = !reader->stream && reader->source.count <= 2;
         if (!pair && !settings->untimed && !settings->ends_only)
             return mx_fail(error, MX_ERROR_INPUT,
                            "%s does not say how fast its frames were recorded; give the "
@@ -84,7 +92,8 @@ static bool read_landmarks(mx_reader *reader, const char *path, mx_error *error)
 static bool open_reader(mx_reader *reader, const char *path, mx_error *error) {
     bool piped = strcmp(path, "-") == 0;
     if (!mx_path_format(reader->name, error, "%s", piped ? "standard input" : path)) return false;
-    if (piped || !mx_is_folder(path)) {
+    bool images = mx_is_folder(path) || (mx_is_image_name(path) && mx_file_exists(path));
+    if (piped || !images) {
         reader->stream = piped ? mx_standard_input() : mx_file_open(path, error);
         if (!reader->stream) return false;
     }
@@ -131,7 +140,7 @@ static bool check_end(const mx_reader *reader, mx_error *error) {
             error, MX_ERROR_INPUT, "there is no frame %lld (its frames run from %lld to %lld)",
             (long long)next_required(reader), (long long)reader->first_seen,
             (long long)(reader->stream ? reader->position.number : reader->source.last_number));
-    return reader->seen > 1 || mx_fail(error, MX_ERROR_INPUT, MX_ONE_PICTURE);
+    return check_count(reader, reader->seen, error);
 }
 
 /* Moves to the next frame that the caller wants, or sets `finished`. */

@@ -30,6 +30,7 @@ typedef struct {
 
 /* Close the source even if it fails to open. A stream stays its caller's. */
 bool mx_folder_source_open(const char *path, mx_source *source, mx_error *error);
+bool mx_image_source_open(const char *path, mx_source *source, mx_error *error);
 bool mx_y4m_source_open(FILE *stream, mx_source *source, mx_error *error);
 bool mx_video_source_open(FILE *stream, int threads, mx_source *source, mx_error *error);
 

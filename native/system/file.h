@@ -38,6 +38,7 @@ bool mx_path_has_extension(const char *path, const char *extension);
 typedef struct {
     char **names;
     int count;
+    size_t capacity;
 } mx_names;
 
 bool mx_is_folder(const char *path);
@@ -45,6 +46,8 @@ bool mx_is_folder(const char *path);
 bool mx_folder_create(const char *path, mx_error *error);
 /* Lists the names that do not start with a dot, in numeric order: img2 comes before img10. */
 bool mx_folder_list(const char *path, mx_names *names, mx_error *error);
+/* Appends a copy. */
+bool mx_names_add(mx_names *names, const char *name, mx_error *error);
 void mx_names_free(mx_names *names);
 
 #endif

@@ -54,8 +54,9 @@ static int compare_names(const void *first, const void *second) {
     return order ? order : strcmp(*(char *const *)first, *(char *const *)second);
 }
 
-static bool add_name(mx_names *names, size_t *capacity, const char *name, mx_error *error) {
-    char **grown = mx_grow(names->names, capacity, (size_t)names->count + 1, sizeof *grown, error);
+bool mx_names_add(mx_names *names, const char *name, mx_error *error) {
+    char **grown =
+        mx_grow(names->names, &names->capacity, (size_t)names->count + 1, sizeof *grown, error);
     if (!grown) return false;
     names->names = grown;
     size_t size = strlen(name) + 1;
@@ -69,14 +70,13 @@ bool mx_folder_list(const char *path, mx_names *names, mx_error *error) {
     *names = (mx_names){0};
     DIR *folder = opendir(path);
     if (!folder) return mx_fail(error, MX_ERROR_SYSTEM, "%s: %s", path, strerror(errno));
-    size_t capacity = 0;
     bool ok = true;
     while (ok) {
         errno = 0;
         const struct dirent *entry = readdir(folder);
         if (!entry && errno) ok = mx_fail(error, MX_ERROR_SYSTEM, "%s: %s", path, strerror(errno));
         if (!entry) break;
-        if (entry->d_name[0] != '.') ok = add_name(names, &capacity, entry->d_name, error);
+        if (entry->d_name[0] != '.') ok = mx_names_add(names, entry->d_name, error);
     }
     closedir(folder);
     if (!ok) mx_names_free(names);

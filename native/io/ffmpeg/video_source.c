@@ -7,6 +7,7 @@
 #include "io/ffmpeg/picture.h"
 
 #include <libavcodec/avcodec.h>
+#include <libavutil/avstring.h>
 #include <math.h>
 
 enum { MAX_DECODER_THREADS = 8 };     /* each holds frames of its own, and more gain little */
@@ -98,6 +99,12 @@ static void close_video(void *state) {
     mx_free(video);
 }
 
+/* FFmpeg times these at 25 frames a second, and its version 5 does not flag them. */
+static bool is_raw(const AVInputFormat *format) {
+    return format->flags & AVFMT_NOTIMESTAMPS ||
+           av_match_name(format->name, "h264,hevc,m4v,mjpeg,mpegvideo");
+}
+
 static double stated_fps(const AVStream *stream) {
     AVRational rate = stream->avg_frame_rate;
     /* Where it found no rate, FFmpeg's other guess is that of the clock. */
@@ -121,7 +128,7 @@ bool mx_video_source_open(FILE *stream, int threads, mx_source *source, mx_error
     if (!mx_demuxer_open(stream, &video->demuxer, error) || !open_decoder(video, threads, error))
         return false;
 
-    source->needs_fps = video->demuxer.container->iformat->flags & AVFMT_NOTIMESTAMPS;
+    source->needs_fps = is_raw(video->demuxer.container->iformat);
     source->fps = stated_fps(video->demuxer.video);
     source->count = estimate_count(&video->demuxer, source->fps);
     video->has_rate = source->fps > 0;

@@ -28,7 +28,7 @@ TEST(coders_text_gives_present_and_doubtful_units) {
         char found[512] = "";
         for (int number = 1; number < MX_ACTION_UNIT_NUMBERS; number++)
             if (units.states[number] != MX_UNIT_ABSENT)
-                snprintf(found + strlen(found), 8, " %d%s", number,
+                snprintf(found + strlen(found), sizeof found - strlen(found), " %d%s", number,
                          units.states[number] == MX_UNIT_UNKNOWN ? "?" : "");
         assert_string_equal(found, CASES[index][1]);
     }

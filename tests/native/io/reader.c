@@ -70,6 +70,14 @@ TEST(a_folder_that_is_no_clip_says_why) {
                  "broken/2.png: expected");
 }
 
+TEST(one_picture_is_a_clip_only_where_that_is_allowed) {
+    mx_reader_settings settings = {.allow_one_picture = true};
+    assert_fails(see("clip/s1_img8_cam2.png", &clip, &error), MX_ERROR_INPUT, "single picture");
+    assert_ok(see_with("clip/s1_img8_cam2.png", settings, &clip, &error));
+    assert_in_listed_order(1);
+    assert_near(clip.ms[0], 0, 0);
+}
+
 static bool see_range(int64_t first, int64_t last, bool ends_only, mx_error *error) {
     return see_with("clip",
                     (mx_reader_settings){.fps = 100,
@@ -117,6 +125,7 @@ int main(void) {
         cmocka_unit_test(numbers_that_rise_by_tens_leave_no_gaps),
         cmocka_unit_test(only_a_pair_needs_no_rate_and_its_onset_comes_first),
         cmocka_unit_test(a_folder_that_is_no_clip_says_why),
+        cmocka_unit_test(one_picture_is_a_clip_only_where_that_is_allowed),
         cmocka_unit_test(a_range_uses_the_files_numbers_and_must_exist),
         cmocka_unit_test(landmarks_go_by_place_or_by_file_number_and_one_row_serves_all),
     };
