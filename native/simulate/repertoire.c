@@ -15,9 +15,9 @@ typedef struct {
 /* After the emotion tables of FACS (Ekman, Friesen and Hager 2002), with the fragments of them that
  * micro-expressions mostly are. */
 static const pattern PATTERNS[] = {
-    {SIM_NEGATIVE, 16, 0.15F, {4}},
+    {SIM_NEGATIVE, 13, 0.15F, {4}},
     {SIM_NEGATIVE, 13, 0.05F, {4, 7}},
-    {SIM_NEGATIVE, 14, 0.15F, {7}},
+    {SIM_NEGATIVE, 17, 0.15F, {7}},
     {SIM_NEGATIVE, 5, 0.1F, {4, 10}},
     {SIM_NEGATIVE, 3, 0.05F, {4, 7, 10}},
     {SIM_NEGATIVE, 3, 0.05F, {4, 9}},
@@ -33,7 +33,7 @@ static const pattern PATTERNS[] = {
     {SIM_NEGATIVE, 3, 0.2F, {9}},
     {SIM_NEGATIVE, 5, 0.55F, {10}},
     {SIM_NEGATIVE, 1, 0.3F, {10, 25}},
-    {SIM_NEGATIVE, 3, 0.85F, {14}},
+    {SIM_NEGATIVE, 6, 0.9F, {14}},{SIM_NEGATIVE, 2, 0, {4, 17, 22}},
     {SIM_NEGATIVE, 2, 0.5F, {14, 17}},
     {SIM_NEGATIVE, 4, 0.25F, {15}},
     {SIM_NEGATIVE, 4, 0.1F, {15, 17}},
@@ -42,7 +42,7 @@ static const pattern PATTERNS[] = {
     {SIM_NEGATIVE, 3, 0.35F, {20}},
     {SIM_NEGATIVE, 2, 0, {24}},
 
-    {SIM_POSITIVE, 42, 0.4F, {12}},
+    {SIM_POSITIVE, 42, 0.3F, {12}},
     {SIM_POSITIVE, 18, 0.15F, {6, 12}},
     {SIM_POSITIVE, 6, 0.05F, {12, 25}},
     {SIM_POSITIVE, 9, 0, {6, 12, 25}},
@@ -86,7 +86,7 @@ static const pattern RESTING[] = {
 };
 
 /* Real faces are never still elsewhere. Strays are this faint beside the coded units. */
-static const int STRAYS[] = {1, 2, 4, 5, 6, 7, 10, 12, 14, 15, 17, 18, 20, 24, 25, SIM_NOSTRILS};
+static const int STRAYS[] = {1, 2, 4, 5, 6, 7, 10, 12, 14, 15, 16, 17, 18, 20, 22, 24, 25, SIM_NOSTRILS};
 static const float STRAY_CHANCE = 0.5F, STRAY_LEAST = 0.05F, STRAY_MOST = 0.25F;
 static const float UNIT_SPREAD = 0.3F, SIDE_SPREAD = 0.25F, STRONGEST = 1.25F;
 

@@ -3,15 +3,15 @@
 #include "base/memory.h"
 #include "simulate/draw.h"
 
-static const float LABEL_SHARES[SIM_LABELS] = {[SIM_NEGATIVE] = 0.35F,
-                                               [SIM_POSITIVE] = 0.22F,
-                                               [SIM_SURPRISE] = 0.17F,
+static const float LABEL_SHARES[SIM_LABELS] = {[SIM_NEGATIVE] = 0.38F,
+                                               [SIM_POSITIVE] = 0.21F,
+                                               [SIM_SURPRISE] = 0.15F,
                                                [SIM_UNCLASSED] = 0.04F,
                                                [SIM_NONE] = 0.22F};
-static const float MICRO_SHARE = 0.65F;
-/* The faintest movement is about a third of a pixel of the crop. Recordings leave out the faintest,
+static const float MICRO_SHARE = 0.72F;
+/* The faintest movement is about a fifth of a pixel of the crop. Recordings leave out the faintest,
  * which no coder would mark. */
-static const float FAINTEST_IN_CLIP = 0.06F, FAINTEST_IN_RECORDING = 0.14F, STRONGEST_MICRO = 0.45F;
+static const float FAINTEST_IN_CLIP = 0.035F, FAINTEST_IN_RECORDING = 0.14F, STRONGEST_MICRO = 0.45F;
 static const float WIDEST_TURN_DEGREES = 16;
 
 typedef struct {
@@ -128,7 +128,7 @@ static bool finish(const sim_script *script, mx_error *error) {
 /* What happens between onset and apex besides the expression; `strength` is 0 if there is none. */
 static void mislead(author *by, double apex_ms, float strength) {
     bool alone = strength == 0;
-    if (mx_random_chance(by->random, alone ? 0.3F : 0.12F))
+    if (mx_random_chance(by->random, alone ? 0.35F : 0.16F))
         blink(by, apex_ms + mx_random_uniform(by->random, -120, 40));
     if (mx_random_chance(by->random, alone ? 0.1F : 0.04F))
         blink(by, mx_random_uniform(by->random, -150, 0));
