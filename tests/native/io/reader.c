@@ -119,7 +119,8 @@ TEST(landmarks_go_by_place_or_by_file_number_and_one_row_serves_all) {
 }
 
 int main(void) {
-    if (!MX_HAS_STB || !MX_HAS_LIBCSV) return skip_without("stb or libcsv");
+    if (!MX_HAS_STB) return skip_without("stb");
+    if (!MX_HAS_LIBCSV) return skip_without("libcsv");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_come_in_numeric_order_and_a_gap_takes_time),
         cmocka_unit_test(numbers_that_rise_by_tens_leave_no_gaps),

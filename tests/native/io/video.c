@@ -236,7 +236,8 @@ TEST(damage_within_a_frame_is_an_error) {
 }
 
 int main(void) {
-    if (!MX_HAS_FFMPEG || !MX_HAS_STB) return skip_without("FFmpeg or stb");
+    if (!MX_HAS_STB) return skip_without("stb");
+    if (!MX_HAS_FFMPEG) return skip_without("FFmpeg");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_container_and_pixel_format_gives_the_same_frames),
         cmocka_unit_test(decoder_threads_change_nothing),
