@@ -184,7 +184,7 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
 
 const mx_command mx_info_command = {
     .name = "info",
-    .summary = "describe this build and a model",
+    .summary = "Describe this build and a model",
     .operands = "[MODEL]",
     .max_operands = 1,
     .example = "microexpr info mine.gguf",

@@ -163,7 +163,7 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
 
 const mx_command mx_score_command = {
     .name = "score",
-    .summary = "test a finished model on labelled clips",
+    .summary = "Test a finished model on labelled clips",
     .operands = "MANIFEST",
     .min_operands = 1,
     .max_operands = 1,

@@ -220,7 +220,7 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
 
 const mx_command mx_train_command = {
     .name = "train",
-    .summary = "fit a model to labelled clips",
+    .summary = "Fit a model to labelled clips",
     .operands = "MANIFEST",
     .min_operands = 1,
     .max_operands = 1,
