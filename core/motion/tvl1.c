@@ -66,9 +66,8 @@ mx_tvl1_settings mx_default_tvl1_settings(int width, int height) {
     if (pixels > MAX_SMALL_FACE_PIXELS && pixels <= MAX_FACE_PIXELS) {
         /* On a larger crop, the same movement is more pixels, and stands further out of the noise.
          */
-        settings.coupling = 0.3F;
+        settings.coupling = 0.24F;
         settings.noise = 2;
-        settings.iterations = 36;
     }
     settings.width = width;
     settings.height = height;
