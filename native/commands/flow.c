@@ -194,7 +194,7 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
 
 const mx_command mx_flow_command = {
     .name = "flow",
-    .summary = "measure optical flow between two images, or through a clip",
+    .summary = "Measure optical flow between two images, or through a clip",
     .operands = "FIRST SECOND | INPUT",
     .min_operands = 1,
     .max_operands = 2,

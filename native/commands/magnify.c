@@ -126,7 +126,7 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
 
 const mx_command mx_magnify_command = {
     .name = "magnify",
-    .summary = "make small movements visible, by Eulerian video magnification",
+    .summary = "Make small movements visible, by Eulerian video magnification",
     .operands = "INPUT",
     .min_operands = 1,
     .max_operands = 1,
