@@ -40,7 +40,7 @@ static const anatomy ANATOMY[] = {
      {{{2.3F, 4}, {0.9F, 0.9F}, {0.16F, -0.16F}}, {{3.2F, 3.2F}, {1.6F, 1.5F}, {0.02F, -0.1F}}}, 0},
     {12, .shapes = {{SIM_MOUTH_SMILE, 0.5F}},
      {{{2.9F, 6.6F}, {1.2F, 1.1F}, {0.08F, -0.3F}}, {{4.2F, 4.2F}, {1.7F, 1.3F}, {0.33F, -0.1F}},
-      {{1.8F, 8}, {1.6F, 1.2F}, {0.05F, -0.08F}}}, 0.03F},
+      {{1.6F, 6.6F}, {1.4F, 1.3F}, {0.05F, -0.1F}}}, 0.03F},
     {14, .shapes = {{SIM_MOUTH_DIMPLE, 0.7F}, {SIM_MOUTH_PRESS, 0.3F}},
      {{{3, 6.8F}, {1, 1.1F}, {0.08F, -0.2F}}, {{3.8F, 5}, {1.3F, 1.3F}, {0.08F, -0.03F}}}, 0},
     {15, .shapes = {{SIM_MOUTH_FROWN, 0.7F}}, {{{3.2F, 7.6F}, {1.2F, 1.2F}, {0.15F, 0.15F}}}, 0},
@@ -59,6 +59,8 @@ static const anatomy ANATOMY[] = {
     {43, .pulls = {{{3.2F, -1.6F}, {1.5F, 1}, {-0.03F, 0.08F}}}, 0.9F},
     {SIM_CLOSED_JAW_DROP, .shapes = {{SIM_JAW_OPEN, 0.25F}, {SIM_MOUTH_CLOSE, 0.22F}}},
     {SIM_MOUTH_SIDEWAYS, .shapes = {{SIM_MOUTH_LEFT, -1}}},
+    {SIM_POUT, .shapes = {{SIM_MOUTH_PUCKER, 0.4F}},
+     {{{0.4F, 7.8F}, {1.1F, 0.5F}, {0, 0.3F}}, {{2.5F, 6.9F}, {0.7F, 0.7F}, {-0.1F, 0.2F}}}},
     {SIM_NOSTRILS, .pulls = {{{1.6F, 4.2F}, {0.6F, 0.6F}, {0.2F, -0.03F}}}, 0},
 };
 // clang-format on

@@ -33,7 +33,9 @@ static const pattern PATTERNS[] = {
     {SIM_NEGATIVE, 3, 0.2F, {9}},
     {SIM_NEGATIVE, 5, 0.55F, {10}},
     {SIM_NEGATIVE, 1, 0.3F, {10, 25}},
-    {SIM_NEGATIVE, 6, 0.9F, {14}},{SIM_NEGATIVE, 2, 0, {4, 17, 22}},
+    {SIM_NEGATIVE, 6, 0.9F, {14}},
+    {SIM_NEGATIVE, 3, 0, {4, 17, SIM_POUT}},
+    {SIM_NEGATIVE, 2, 0, {15, 17, SIM_POUT}},
     {SIM_NEGATIVE, 2, 0.5F, {14, 17}},
     {SIM_NEGATIVE, 4, 0.25F, {15}},
     {SIM_NEGATIVE, 4, 0.1F, {15, 17}},
@@ -54,6 +56,7 @@ static const pattern PATTERNS[] = {
     {SIM_POSITIVE, 2, 0.1F, {12, 15}},
     {SIM_POSITIVE, 2, 0.1F, {12, 24}},
     {SIM_POSITIVE, 2, 0.1F, {10, 12}},
+    {SIM_POSITIVE, 5, 0, {6, 10, 12, 25}},
 
     {SIM_SURPRISE, 42, 0.22F, {1, 2}},
     {SIM_SURPRISE, 8, 0.2F, {1}},
@@ -86,7 +89,8 @@ static const pattern RESTING[] = {
 };
 
 /* Real faces are never still elsewhere. Strays are this faint beside the coded units. */
-static const int STRAYS[] = {1, 2, 4, 5, 6, 7, 10, 12, 14, 15, 16, 17, 18, 20, 22, 24, 25, SIM_NOSTRILS};
+static const int STRAYS[] = {1,  2,  4,  5,  6,  7,  10, 12, 14,
+                             15, 16, 17, 18, 20, 22, 24, 25, SIM_NOSTRILS};
 static const float STRAY_CHANCE = 0.5F, STRAY_LEAST = 0.05F, STRAY_MOST = 0.25F;
 static const float UNIT_SPREAD = 0.3F, SIDE_SPREAD = 0.25F, STRONGEST = 1.25F;
 

@@ -11,7 +11,8 @@ static const float LABEL_SHARES[SIM_LABELS] = {[SIM_NEGATIVE] = 0.38F,
 static const float MICRO_SHARE = 0.72F;
 /* The faintest movement is about a fifth of a pixel of the crop. Recordings leave out the faintest,
  * which no coder would mark. */
-static const float FAINTEST_IN_CLIP = 0.035F, FAINTEST_IN_RECORDING = 0.14F, STRONGEST_MICRO = 0.45F;
+static const float FAINTEST_IN_CLIP = 0.035F, FAINTEST_IN_RECORDING = 0.14F,
+                   STRONGEST_MICRO = 0.45F;
 static const float WIDEST_TURN_DEGREES = 16;
 
 typedef struct {
@@ -134,9 +135,9 @@ static void mislead(author *by, double apex_ms, float strength) {
         blink(by, mx_random_uniform(by->random, -150, 0));
     if (mx_random_chance(by->random, 0.3F)) glance(by, apex_ms);
     if (mx_random_chance(by->random, alone ? 0.2F : 0.08F)) relight(by, apex_ms);
-    if (mx_random_chance(by->random, alone ? 0.4F : 0.3F)) {
-        float widest = alone ? WIDEST_TURN_DEGREES : WIDEST_TURN_DEGREES * strength * 0.8F;
-        turn(by, apex_ms, apex_ms, sim_draw_size(by->random, widest / 10, widest));
+    if (mx_random_chance(by->random, 0.45F)) {
+        float widest = WIDEST_TURN_DEGREES * (alone ? 1 : fminf(2 * strength, 0.8F));
+        turn(by, apex_ms, apex_ms, sim_draw_size(by->random, widest / 8, widest));
     }
     if (mx_random_chance(by->random, alone ? 0.25F : strength > 0.5F ? 0.12F : 0))
         speak(by, mx_random_uniform(by->random, -400, 0), apex_ms);

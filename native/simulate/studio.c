@@ -63,36 +63,44 @@ static mx_frame shoot(sim_studio *studio, double ms) {
     return sim_camera_shoot(studio->camera, &studio->look, &studio->pose, &studio->portrait, ms);
 }
 
-/* The last pose's landmarks, as wrong as a finder's or a user's: so crops come tight and loose. */
-static bool write_landmarks(sim_studio *studio, const char *clip, mx_random *random,
-                            mx_error *error) {
+/* Landmarks are as wrong as a finder's or a user's, so crops come tight and loose. */
+static mx_affine draw_mistake(const sim_look *look, mx_random *random) {
     static const float SIZE_SPREAD = 0.04F, SHIFT_SPREAD_CM = 0.15F;
-    mx_point landmarks[SIM_LANDMARKS];
-    sim_pose_landmarks(&studio->pose, &studio->scene, landmarks);
     float size = sim_draw_factor(random, SIZE_SPREAD);
-    float spread = SHIFT_SPREAD_CM * mx_affine_scale(studio->look.cm_to_frame);
-    float centring = (1 - size) * (float)studio->look.side / 2;
+    float spread = SHIFT_SPREAD_CM * mx_affine_scale(look->cm_to_frame);
+    float centring = (1 - size) * (float)look->side / 2;
     mx_affine mistake = mx_affine_scaling(size, size);
     mistake.x0 = centring + spread * mx_random_normal(random);
     mistake.y0 = centring + spread * mx_random_normal(random);
-    for (int i = 0; i < SIM_LANDMARKS; i++) landmarks[i] = mx_affine_apply(mistake, landmarks[i]);
-
-    char path[MX_MAX_PATH];
-    mx_output output;
-    if (!mx_path_format(path, error, "%s/" SIM_LANDMARKS_FILE, clip) ||
-        !mx_output_open(path, &output, error))
-        return false;
-    mx_landmark_file_write_header(output.stream, SIM_LANDMARKS);
-    mx_landmark_file_write_row(output.stream, 0, landmarks, SIM_LANDMARKS);
-    return mx_output_commit(&output, error);
+    return mistake;
 }
 
-static bool write_still(sim_studio *studio, const char *clip, int number, double ms,
-                        mx_error *error) {
+static void write_landmarks(const sim_studio *studio, mx_affine mistake, int number, FILE *sheet) {
+    mx_point landmarks[SIM_LANDMARKS];
+    sim_pose_landmarks(&studio->pose, &studio->scene, landmarks);
+    for (int i = 0; i < SIM_LANDMARKS; i++) landmarks[i] = mx_affine_apply(mistake, landmarks[i]);
+    mx_landmark_file_write_row(sheet, number, landmarks, SIM_LANDMARKS);
+}
+
+/* Onset and apex, with their landmarks. */
+static bool write_pair(sim_studio *studio, const char *folder, mx_affine mistake, mx_error *error) {
     char path[MX_MAX_PATH];
-    mx_frame frame = shoot(studio, ms);
-    return mx_path_format(path, error, "%s/%d.jpg", clip, number) &&
-           mx_image_write(path, &frame, error);
+    mx_output sheet;
+    if (!mx_folder_create(folder, error) ||
+        !mx_path_format(path, error, "%s/" SIM_LANDMARKS_FILE, folder) ||
+        !mx_output_open(path, &sheet, error))
+        return false;
+    mx_landmark_file_write_header(sheet.stream, SIM_LANDMARKS);
+    bool ok = true;
+    for (int number = 0; ok && number < 2; number++) {
+        mx_frame frame = shoot(studio, number * studio->scene.script->cues[0].timing.apex_ms);
+        write_landmarks(studio, mistake, number, sheet.stream);
+        ok = mx_path_format(path, error, "%s/%d.jpg", folder, number) &&
+             mx_image_write(path, &frame, error);
+    }
+    ok = ok && mx_output_commit(&sheet, error);
+    mx_output_discard(&sheet);
+    return ok;
 }
 
 static bool write_video(sim_studio *studio, const sim_take *take, const char *path,
@@ -119,7 +127,5 @@ bool sim_studio_film(sim_studio *studio, const sim_take *take, const char *folde
     char path[MX_MAX_PATH];
     if (!mx_path_format(path, error, "%s/%s", folder, take->path)) return false;
     if (take->fps > 0) return write_video(studio, take, path, error);
-    return mx_folder_create(path, error) && write_still(studio, path, 0, 0, error) &&
-           write_landmarks(studio, path, &random, error) &&
-           write_still(studio, path, 1, take->script.cues[0].timing.apex_ms, error);
+    return write_pair(studio, path, draw_mistake(&studio->look, &random), error);
 }
