@@ -8,7 +8,8 @@ typedef struct {
     mx_reader *reader;
     mx_analyzer *analyzer;
     bool keeps_timeline, keeps_stamps;
-    mx_progress *progress;
+    mx_progress_share progress;
+    int64_t expected_frames, steps_shown;
 } stream;
 
 static bool take_events(mx_analyzer *analyzer, mx_analysis *analysis, mx_error *error) {
@@ -56,16 +57,24 @@ static bool take_stamp(const mx_reader *reader, double ms, mx_analysis *analysis
     return true;
 }
 
-static bool push(const stream *from, const mx_frame *frame, mx_analysis *analysis,
-                 mx_error *error) {
-    if (from->progress) mx_progress_add(from->progress, 1);
+static void show_progress(stream *from, int64_t frames) {
+    int64_t steps = frames, share = from->progress.steps;
+    if (share > 0 && frames > from->expected_frames) return;
+    if (share > 0) steps = share * frames / from->expected_frames;
+    mx_progress_add(from->progress.bar, steps - from->steps_shown);
+    from->steps_shown = steps;
+}
+
+static bool push(stream *from, const mx_frame *frame, mx_analysis *analysis, mx_error *error) {
+    show_progress(from, mx_analyzer_totals(from->analyzer).frames + 1);
     return mx_analyzer_push(from->analyzer, frame, error) &&
            (!from->keeps_timeline || take_faces(from->analyzer, frame->ms, analysis, error)) &&
            (!from->keeps_stamps || take_stamp(from->reader, frame->ms, analysis, error));
 }
 
-static bool read_through(const stream *from, mx_analysis *analysis, mx_error *error) {
-    if (from->progress) from->progress->total = mx_reader_estimate_count(from->reader);
+static bool read_through(stream *from, mx_analysis *analysis, mx_error *error) {
+    from->expected_frames = mx_reader_estimate_count(from->reader);
+    if (from->progress.steps == 0) from->progress.bar->total = from->expected_frames;
     const mx_frame *frame;
     do {
         if (!mx_reader_next(from->reader, &frame, error)) return false;
@@ -96,7 +105,7 @@ static int compare_unjudged(const void *left, const void *right) {
 }
 
 void mx_analysis_run(const mx_model *model, const mx_settings *settings, const mx_input *input,
-                     mx_progress *progress, mx_analysis *analysis) {
+                     mx_progress_share progress, mx_analysis *analysis) {
     *analysis = (mx_analysis){.input = input->path, .model = model};
     stream from = {.keeps_timeline = settings->evidence,
                    .keeps_stamps = input->keeps_stamps,
@@ -107,6 +116,7 @@ void mx_analysis_run(const mx_model *model, const mx_settings *settings, const m
               read_through(&from, analysis, &error);
     mx_analyzer_close(from.analyzer);
     mx_reader_close(from.reader);
+    if (progress.steps > 0) mx_progress_add(progress.bar, progress.steps - from.steps_shown);
     if (!ok) {
         mx_analysis_free(analysis);
         analysis->error = error;

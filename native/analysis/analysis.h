@@ -37,10 +37,16 @@ typedef struct {
     size_t stamp_count, stamp_capacity;
 } mx_analysis;
 
+/* An input's part of a progress bar. With no `steps` it has all of it, and counts frames. */
+typedef struct {
+    mx_progress *bar;
+    int64_t steps;
+} mx_progress_share;
+
 /* Reads the input to its end. `settings` without a finder need an input with landmarks. A failure
  * is kept in the analysis, which must be freed either way. */
 void mx_analysis_run(const mx_model *model, const mx_settings *settings, const mx_input *input,
-                     mx_progress *progress, mx_analysis *analysis);
+                     mx_progress_share progress, mx_analysis *analysis);
 void mx_analysis_free(mx_analysis *analysis);
 
 static inline bool mx_analysis_failed(const mx_analysis *analysis) {

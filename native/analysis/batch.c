@@ -6,10 +6,12 @@
 
 #include <stdio.h>
 
+enum { STEPS_PER_INPUT = 1000 }; /* of the progress bar */
+
 typedef struct {
     const mx_batch *batch;
     mx_finder *finder;
-    mx_progress progress; /* counts frames for one input, and otherwise inputs */
+    mx_progress progress;
     mx_analysis *analyses;
     atomic_bool *finished;
     atomic_int unattended; /* finished inputs that the handing thread has yet to look for */
@@ -26,6 +28,7 @@ static void hand_over_finished(batch_job *job) {
         if (!job->stopped && !batch->handle(batch->context, job->handed, analysis, &job->error))
             job->stopped = true;
         fflush(stdout);
+
         mx_analysis_free(analysis);
     }
 }
@@ -44,15 +47,13 @@ static void analyse_input(void *context, int index, int worker) {
     batch_job *job = context;
     const mx_batch *batch = job->batch;
     if (job->stopped) return;
-    bool alone = batch->input_count == 1;
+    mx_progress_share progress = {&job->progress, batch->input_count > 1 ? STEPS_PER_INPUT : 0};
     mx_input input = batch->inputs[index];
     input.reading.threads = mx_max_int(batch->threads / batch->input_count, 1);
     mx_settings settings = batch->settings;
     settings.finder = input.reading.landmarks ? NULL : job->finder;
-    mx_analysis_run(batch->model, &settings, &input, alone ? &job->progress : NULL,
-                    &job->analyses[index]);
+    mx_analysis_run(batch->model, &settings, &input, progress, &job->analyses[index]);
     finish(job, index);
-    if (!alone) mx_progress_add(&job->progress, 1);
 }
 
 static bool needs_finder(const mx_batch *batch) {
@@ -66,7 +67,7 @@ static bool run_job(batch_job *job, mx_error *error) {
     mx_parallel parallel;
     if (!mx_pool_open(mx_min_int(batch->threads, batch->input_count), &parallel, error))
         return false;
-    mx_progress_start(&job->progress, "Analysing", batch->input_count);
+    mx_progress_start(&job->progress, "Analysing", (int64_t)batch->input_count * STEPS_PER_INPUT);
     mx_parallel_for(&parallel, analyse_input, job, batch->input_count);
     mx_progress_finish(&job->progress);
     mx_pool_close(&parallel);

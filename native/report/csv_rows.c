@@ -3,11 +3,11 @@
 
 #include <math.h>
 
-/* The columns that only an event fills, before those of the model's classes and units. */
-enum { EVENT_COLUMNS = 9 };
+/* The columns after `offset_ms`, up to those of the model's classes and units. */
+enum { EVENT_COLUMNS = 8 };
 
 void mx_print_csv_header(const mx_model *model) {
-    fputs("input,type,note,face,onset_ms,offset_ms,apex_ms,onset_frame,apex_frame,offset_frame,"
+    fputs("input,type,note,face,onset_ms,apex_ms,offset_ms,onset_frame,apex_frame,offset_frame,"
           "kind,truncated,uncertain,label,probability",
           stdout);
     for (int index = 0; index < mx_model_class_count(model); index++) {
@@ -41,8 +41,8 @@ static void print_probabilities(const float *probabilities, int count) {
 static void print_event(const mx_analysis *analysis, const mx_event *event) {
     const char *kind = mx_kind_name(event->kind);
     begin_row(analysis, "event", "");
-    printf(",%d,%lld,%lld,%lld", event->face, llround(event->onset.ms), llround(event->offset.ms),
-           llround(event->apex.ms));
+    printf(",%d,%lld,%lld,%lld", event->face, llround(event->onset.ms), llround(event->apex.ms),
+           llround(event->offset.ms));
     printf(",%lld,%lld,%lld", (long long)event->onset.frame, (long long)event->apex.frame,
            (long long)event->offset.frame);
     printf(",%s,%s,%s,", kind ? kind : "", event->truncated ? "true" : "false",
@@ -60,13 +60,13 @@ void mx_print_csv_rows(const mx_analysis *analysis) {
     if (analysis->finding_count == 0) {
         begin_row(analysis, mx_analysis_failed(analysis) ? "error" : "none",
                   analysis->error.message);
-        fputs(",,,", stdout);
+        fputs(",,,,", stdout);
         end_row_without_event(analysis->model);
     }
     for (size_t index = 0; index < analysis->unjudged_count; index++) {
         const mx_unjudged *stretch = &analysis->unjudged[index];
         begin_row(analysis, "unjudged", mx_reason_words(stretch->reason));
-        printf(",%d,%lld,%lld", stretch->face, llround(stretch->from_ms), llround(stretch->to_ms));
+        printf(",%d,%lld,,%lld", stretch->face, llround(stretch->from_ms), llround(stretch->to_ms));
         end_row_without_event(analysis->model);
     }
 }

@@ -18,7 +18,7 @@ static void write_clip_summary(FILE *page, const mx_evaluation *evaluation) {
             mx_plural(tally->count), evaluation->subjects, mx_plural(evaluation->subjects));
     fprintf(page,
             "<p class=muted>Model %08" PRIx32 ", %s head; streams: %s; route: %s. Clips labelled "
-                                              "none or unclassed, left out here: %d.</p>\n",
+            "none or unclassed, left out here: %d.</p>\n",
             model->checksum, mx_head_name(model->head), mx_evaluation_streams(evaluation),
             mx_route_name(evaluation->route), evaluation->manifest->count - tally->count);
     mx_html_known_subjects(page, evaluation->trained_subjects, evaluation->subjects);
@@ -104,7 +104,7 @@ static void write_survey_summary(FILE *page, const mx_survey *survey) {
             mx_plural(survey->recordings), tally->duration_ms / 60000);
     fprintf(page,
             "<p class=muted>Model %08" PRIx32 ", sensitivity %g. A hit has an intersection over "
-                                              "union (IoU) of 0.5 or more with a true event.</p>\n",
+            "union (IoU) of 0.5 or more with a true event.</p>\n",
             survey->model->checksum, survey->settings.sensitivity);
     mx_html_known_subjects(page, survey->trained_subjects, survey->subjects);
     mx_figure figures[] = {{"F1, micro", mx_f1(tally->micro)},

@@ -62,5 +62,5 @@ mx_phrase mx_unjudged_phrase(const mx_unjudged *stretch) {
 const char *mx_no_events_sentence(const mx_analysis *analysis) {
     return analysis->unjudged_count > 0
                ? "No expression was found where a face could be judged."
-               : "No expression was found: the face did not move enough to show one.";
+               : "No expression was found. Blinks, speech and head motion do not count.";
 }

@@ -128,7 +128,7 @@ test("CSV holds the same events as JSON", () => {
 });
 
 test("every format tells stillness from a face that could not be judged", () => {
-  assert.match(analyze(still, ...options), /No expression was found: the face did not move/);
+  assert.match(analyze(still, ...options), /No expression was found\./);
   assert.deepEqual(
     csvRows(analyze(still, ...options, "--csv")).map(({ type }) => type),
     ["none"],
@@ -144,7 +144,7 @@ test("every format tells stillness from a face that could not be judged", () => 
   );
   for (const text of [analyze(still, ...tiny), report(still, ...tiny)]) {
     assert.match(text, /Face 0 was not judged from 0:00.000 to 0:00.667: too small/);
-    assert.doesNotMatch(text, /did not move/);
+    assert.match(text, /No expression was found where a face could be judged/);
   }
 });
 
