@@ -23,6 +23,8 @@ enum {
     DROP_APPEARANCE,
     COARSE,
     NOISE,
+    NO_BALANCE,
+    LABEL_DOUBT,
     DESCRIPTION,
     CACHE,
 };
@@ -89,6 +91,13 @@ static const mx_option OPTIONS[] = {
                .value = "N",
                .max = 10,
                .help = "strength of the noise and head motion added to flow"},
+    [NO_BALANCE] = {.name = "no-balance",
+                    .help = "weigh clips alike, so that common classes win ties"},
+    [LABEL_DOUBT] = {.name = "label-doubt",
+                     .type = MX_OPTION_NUMBER,
+                     .value = "P",
+                     .max = 0.5,
+                     .help = "calibrate as if this share of the labels were guesses"},
     [DESCRIPTION] = {.name = "description",
                      .type = MX_OPTION_TEXT,
                      .value = "TEXT",
@@ -139,6 +148,8 @@ static mx_recipe read_recipe(const mx_arguments *arguments, const mx_model *star
     override(values[DROP_APPEARANCE], &recipe.augmentation.drop_appearance);
     override(values[COARSE], &recipe.augmentation.coarse);
     override(values[NOISE], &recipe.augmentation.noise);
+    override(values[LABEL_DOUBT], &recipe.label_doubt);
+    if (values[NO_BALANCE].given) recipe.balances_classes = false;
     return recipe;
 }
 

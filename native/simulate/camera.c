@@ -38,7 +38,7 @@ static void draw_spectacles(sim_spectacles *spectacles, mx_random *random) {
 
 sim_look sim_draw_look(mx_random *random, const sim_portrait *portrait, sim_framing framing) {
     static const float SKIN_TINT[3] = {1.15F, 0.95F, 0.82F};
-    sim_look look = {.gains = {1, 1, 1}, .noise = 1, .quantiser = 23};
+    sim_look look = {.gains = {1, 1, 1}, .noise = 1};
     look.noise_seed = mx_random_bits(random);
     draw_framing(&look, random, framing);
     if (framing == SIM_FRAMING_STUDIO) return look;
@@ -52,7 +52,7 @@ sim_look sim_draw_look(mx_random *random, const sim_portrait *portrait, sim_fram
     look.haze = mx_random_uniform(random, 0, 25);
     look.blur = fmaxf(0, mx_random_uniform(random, -0.2F, 0.3F));
     look.noise = sim_draw_size(random, 0.4F, 3.5F);
-    look.quantiser = 16 + mx_random_below(random, 15);
+
     return look;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     sim_spectacles spectacles;
     float gains[3], haze; /* white balance and exposure; the brightness of black */
     float blur, noise;    /* the side weight of a three-tap filter; a deviation in grey levels */
-    int quantiser;        /* for video */
+
     uint64_t noise_seed;
 } sim_look;
 

@@ -7,6 +7,8 @@
 #include <math.h>
 
 static const double USUAL_FPS = 30;
+/* H.264's quantisers. Past about 22, an encoder skips the faintest movements of so small a face. */
+enum { FINEST = 12, COARSEST_RECORDING = 22, COARSEST_CLIP = 30 };
 
 /* Fast cameras film only brief clips, which keeps the frames few. */
 static double draw_fps(mx_random *random, double duration_ms) {
@@ -40,6 +42,8 @@ bool sim_take_plan(sim_take *take, const sim_take_settings *settings, bool held_
                    mx_error *error) {
     mx_random random = mx_random_stream(settings->seed, 2 * (uint64_t)number + held_out);
     take->look_seed = mx_random_bits(&random);
+    int coarsest = settings->recordings ? COARSEST_RECORDING : COARSEST_CLIP;
+    take->quantiser = FINEST + (int)(take->look_seed % (uint64_t)(coarsest - FINEST + 1));
     take->recording = settings->recordings;
     if (!(take->recording ? plan_recording : plan_clip)(take, settings, &random, error))
         return false;

@@ -22,6 +22,7 @@ typedef struct {
     bool recording;
     double fps; /* 0 for a folder with two frames */
     int64_t frames;
+    int quantiser;
     sim_framing framing;
     uint64_t look_seed;
     char path[48]; /* from the manifest */

@@ -1,9 +1,9 @@
 #include "train/augment.h"
 
-#include "base/memory.h"
 #include "base/scalar.h"
 #include "image/image_kernels.h"
 #include "pipeline/flow_only.h"
+#include "train/flow_noise.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,23 +17,15 @@ typedef struct {
     range zoom, extra_zoom_x;
     range shift_x, shift_y; /* of the view's centre, in shares of the crop's side */
     float turn_degrees;
-    float noise; /* multiplies the settings' */
+    float drift; /* as in mx_flow_noise */
 } framing;
 
 /* Landmark schemes and finders disagree by about this much. */
 static const framing OWN_FRAMING = {
     {0.92F, 1.1F}, {0.95F, 1.06F}, {-0.04F, 0.04F}, {-0.04F, 0.04F}, 5, 1};
 /* Shared flow is cut tighter than our crop, squeezed to a square, and keeps its head motion. */
-static const framing SHARED_FRAMING = {{0.92F, 1.2F},   {1, 1.4F}, {-0.05F, 0.05F},
-                                       {-0.02F, 0.13F}, 6,         2};
-
-/* Noise is drawn on grids and interpolated. The coarsest is a head's turn, tilt or lean. Sizes are
- * the greatest deviations, in multiples of the clip's own mean deviation. */
-static const struct {
-    int side;
-    float size;
-} NOISE_GRIDS[] = {{2, 1.2F}, {4, 0.6F}, {8, 0.45F}, {16, 0.35F}};
-enum { NOISE_SIDE = 32 };
+static const framing SHARED_FRAMING = {{0.92F, 1.15F},  {1, 1.4F}, {-0.05F, 0.05F},
+                                       {-0.02F, 0.09F}, 6,         2};
 
 static float draw(mx_random *random, range limits) {
     return mx_random_uniform(random, limits.low, limits.high);
@@ -97,47 +89,6 @@ static void view_appearance(mx_augmenter *augmenter, const mx_packed *clip, mx_a
     }
 }
 
-/* Of both channels, from their means. A sample of the pixels is enough. */
-static float mean_deviation(const mx_observation *view) {
-    enum { STEP = 5, SAMPLES = (MX_CROP_PIXELS + STEP - 1) / STEP };
-    float deviation = 0;
-    for (int channel = 0; channel < 2; channel++) {
-        float sum = 0;
-        for (int i = 0; i < MX_CROP_PIXELS; i += STEP) sum += view->flow[channel][i];
-        for (int i = 0; i < MX_CROP_PIXELS; i += STEP)
-            deviation += fabsf(view->flow[channel][i] - sum / SAMPLES);
-    }
-    return deviation / (2 * SAMPLES);
-}
-
-/* Stretches a square grid over a square plane, corner to corner, and adds it. */
-static void add_stretched(mx_plane grid, mx_plane sum, float *scratch) {
-    float scale = (float)(grid.width - 1) / (float)sum.width;
-    warp(grid, (mx_affine){.xx = scale, .x0 = 0.5F, .yy = scale, .y0 = 0.5F},
-         mx_plane_over(scratch, sum.width, sum.height));
-    for (int i = 0; i < sum.width * sum.height; i++) sum.data[i] += scratch[i];
-}
-
-static void add_noise(mx_augmenter *augmenter, float strength, mx_random *random) {
-    const float unit = strength * mean_deviation(&augmenter->view);
-    float sums[2][NOISE_SIDE * NOISE_SIDE] = {0}, *grid = augmenter->planes[0];
-    for (int level = 0; level < MX_COUNT(NOISE_GRIDS); level++) {
-        /* Squared, so that most views have little of it and a few have much. */
-        float amount = mx_random_uniform(random, 0, 1);
-        float deviation = amount * amount * NOISE_GRIDS[level].size * unit;
-        int side = NOISE_GRIDS[level].side;
-        for (int channel = 0; channel < 2; channel++) {
-            for (int i = 0; i < side * side; i++) grid[i] = deviation * mx_random_normal(random);
-            add_stretched(mx_plane_over(grid, side, side),
-                          mx_plane_over(sums[channel], NOISE_SIDE, NOISE_SIDE),
-                          augmenter->planes[1]);
-        }
-    }
-    for (int channel = 0; channel < 2; channel++)
-        add_stretched(mx_plane_over(sums[channel], NOISE_SIDE, NOISE_SIDE),
-                      crop_plane(augmenter->view.flow[channel]), augmenter->planes[1]);
-}
-
 const mx_observation *mx_augment(mx_augmenter *augmenter, const mx_augmentation *settings,
                                  const mx_packed *clip, mx_random *random) {
     mx_observation *view = &augmenter->view;
@@ -146,7 +97,8 @@ const mx_observation *mx_augment(mx_augmenter *augmenter, const mx_augmentation 
     mx_affine view_to_crop = settings->reframe ? draw_map(limits, random) : mx_affine_scaling(1, 1);
 
     view_flow(augmenter, clip, view_to_crop);
-    if (settings->noise > 0) add_noise(augmenter, settings->noise * limits->noise, random);
+    mx_flow_noise noise = {settings->noise, limits->drift, view_to_crop};
+    if (settings->noise > 0) mx_add_flow_noise(view, &noise, random, augmenter->planes[0]);
     if (coarse) mx_coarsen(view, mx_best_simd());
     view->has_appearance =
         clip->has_appearance && !coarse && !mx_random_chance(random, settings->drop_appearance);

@@ -9,7 +9,7 @@
 /* All zeros leaves a clip as it is. */
 typedef struct {
     bool reframe; /* mirror, scale, shift and turn the crop */
-    float noise;  /* strength of smooth noise and leftover head motion; 1 is usual */
+    float noise;  /* strength of the errors and leftover head motion added to flow; 1 is usual */
 
     /* Probabilities. */
     float coarse;          /* framed and degraded as shared flow files are; frames only */

@@ -37,13 +37,23 @@ static mx_labelled_scores gather(const score_table *table, int first, int width)
     return (mx_labelled_scores){table->scores, table->labels, table->examples.count, width};
 }
 
-static void calibrate(const score_table *table, mx_model *model) {
+/* Simulated labels are never wrong, but those that people give real clips are. */
+static void doubt_labels(const mx_stage *stage, const score_table *table, int classes) {
+    mx_random random = mx_stage_random(stage, MX_DRAW_CALIBRATION, table->examples.count);
+    for (int i = 0; i < table->examples.count; i++) {
+        if (table->labels[i] >= 0 && mx_random_chance(&random, stage->recipe->label_doubt))
+            table->labels[i] = mx_random_below(&random, classes);
+    }
+}
+
+static void calibrate(const mx_stage *stage, const score_table *table, mx_model *model) {
     const mx_outputs *outputs = &model->outputs;
     const mx_example *items = table->examples.items;
     const int count = table->examples.count, classes = outputs->class_count;
     mx_calibration *calibration = &model->calibration;
 
     for (int i = 0; i < count; i++) table->labels[i] = mx_find_class(outputs, items[i].label);
+    doubt_labels(stage, table, classes);
     calibration->temperatures[MX_HEAD_SOFTMAX] = mx_fit_temperature(gather(table, 0, classes));
     calibration->temperatures[model->head] = mx_fit_temperature(gather(table, FROM_HEAD, classes));
 
@@ -73,7 +83,7 @@ bool mx_fit_calibration(const mx_stage *stage, mx_model *model, mx_error *error)
     mx_views views = {"Calibrating", MX_DRAW_CALIBRATION, (int)count, NULL, &table, take_scores};
     bool ok =
         table.clips && table.scores && table.labels && mx_read_views(stage, model, &views, error);
-    if (ok) calibrate(&table, model);
+    if (ok) calibrate(stage, &table, model);
     mx_free(table.clips);
     mx_free(table.scores);
     mx_free(table.labels);

@@ -31,6 +31,7 @@ typedef struct {
     bool averages_weights;
     bool balances_classes;
     float label_smoothing;
+    float label_doubt; /* calibration takes this share of the labels for guesses */
     mx_augmentation augmentation;
 
     float appearance_weight;

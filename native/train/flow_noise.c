@@ -1,0 +1,165 @@
+#include "train/flow_noise.h"
+
+#include "base/memory.h"
+#include "base/scalar.h"
+#include "image/image_kernels.h"
+
+#include <math.h>
+
+/* Noise is gathered on a grid of this side, and stretched over the view. */
+enum { SIDE = 32, CELLS = SIDE * SIDE, LARGEST_GRID = 16, ASTRAY_GRID = 9, MOST_OUTLIERS = 4 };
+
+/* Sizes are the greatest deviations, in multiples of the view's mean deviation. Larger ones forgive
+ * more, and take longer to learn. The coarsest grid is a head's tilt or lean. */
+static const struct {
+    int side;
+    float size;
+} GRIDS[] = {{2, 1.2F}, {4, 0.6F}, {8, 0.45F}, {LARGEST_GRID, 0.35F}};
+static const float ROLL_SIZE = 1, TURN_SIZE = 2, BACKGROUND_SIZE = 3, OUTLIER_SIZE = 12;
+/* Shading and the aperture problem bend a true vector by up to this share of its length. */
+static const float ASTRAY_SHARE = 0.7F;
+static const float OUTLIER_CHANCE = 0.4F;
+
+typedef struct {
+    mx_random *random;
+    float unit;            /* the view's mean deviation, times the strength */
+    mx_point place[CELLS]; /* of each cell, in shares of the crop's side */
+    float sums[2][CELLS];
+} canvas;
+
+/* Of both channels, from their means. A sample of the pixels is enough. */
+static float mean_deviation(const mx_observation *view, float means[2]) {
+    enum { STEP = 5, SAMPLES = (MX_CROP_PIXELS + STEP - 1) / STEP };
+    float deviation = 0;
+    for (int channel = 0; channel < 2; channel++) {
+        float sum = 0;
+        for (int i = 0; i < MX_CROP_PIXELS; i += STEP) sum += view->flow[channel][i];
+        means[channel] = sum / SAMPLES;
+        for (int i = 0; i < MX_CROP_PIXELS; i += STEP)
+            deviation += fabsf(view->flow[channel][i] - means[channel]);
+    }
+    return deviation / (2 * SAMPLES);
+}
+
+/* Stretches a square grid over a square plane, corner to corner. */
+static void stretch(float *grid, int grid_side, float *plane, int plane_side) {
+    float scale = (float)(grid_side - 1) / (float)plane_side;
+    mx_plane from = mx_plane_over(grid, grid_side, grid_side);
+    mx_plane to = mx_plane_over(plane, plane_side, plane_side);
+    MX_PICK_KERNELS(mx_image_kernels, mx_best_simd())
+        ->warp(&from, (mx_affine){.xx = scale, .x0 = 0.5F, .yy = scale, .y0 = 0.5F}, &to);
+}
+
+static void draw_smooth(mx_random *random, int grid_side, float field[CELLS]) {
+    float grid[LARGEST_GRID * LARGEST_GRID + MX_MAX_LANES] = {0};
+    for (int i = 0; i < grid_side * grid_side; i++) grid[i] = mx_random_normal(random);
+    stretch(grid, grid_side, field, SIDE);
+}
+
+/* Squared, so that most views have little of a kind of noise and a few have much. */
+static float draw_deviation(canvas *noise, float size) {
+    float amount = mx_random_uniform(noise->random, 0, 1);
+    return amount * amount * size * noise->unit;
+}
+
+static mx_point draw_vector(mx_random *random, float deviation) {
+    float right = mx_random_normal(random), down = mx_random_normal(random);
+    return (mx_point){deviation * right, deviation * down};
+}
+
+static void add_vector(canvas *noise, int cell, mx_point vector, float share) {
+    noise->sums[0][cell] += share * vector.x;
+    noise->sums[1][cell] += share * vector.y;
+}
+
+static void add_smooth(canvas *noise, float drift) {
+    float field[CELLS];
+    for (int level = 0; level < MX_COUNT(GRIDS); level++) {
+        float deviation = draw_deviation(noise, drift * GRIDS[level].size);
+        for (int channel = 0; channel < 2; channel++) {
+            draw_smooth(noise->random, GRIDS[level].side, field);
+            for (int i = 0; i < CELLS; i++) noise->sums[channel][i] += deviation * field[i];
+        }
+    }
+}
+
+/* A roll; a turn, which moves the nose against the cheeks; and the neck, which stays behind. */
+static void add_head_motion(canvas *noise, float drift) {
+    float roll = draw_vector(noise->random, draw_deviation(noise, drift * ROLL_SIZE)).x;
+    mx_point turn = draw_vector(noise->random, draw_deviation(noise, drift * TURN_SIZE));
+    mx_point neck = draw_vector(noise->random, draw_deviation(noise, drift * BACKGROUND_SIZE));
+    float outline = mx_random_uniform(noise->random, 0.85F, 1.1F);
+    for (int i = 0; i < CELLS; i++) {
+        float x = noise->place[i].x - 0.5F, y = noise->place[i].y - 0.5F;
+        float nose = 0.4F / (1 + 200 * (x * x + y * y));
+        float across = x / 0.42F, below = mx_clamp(y + 0.2F, 0, 1) / 0.72F;
+        int column = i % SIDE, row = i / SIDE;
+        mx_point around = {1 - 2 * (float)row / SIDE, 2 * (float)column / SIDE - 1};
+        add_vector(noise, i, around, roll);
+        add_vector(noise, i, turn, nose - 6 * mx_clamp(x * x, 0, 0.17F) - 1.2F * y * y);
+        add_vector(noise, i, neck,
+                   mx_clamp(5 * (sqrtf(across * across + below * below) - outline), 0, 1));
+    }
+}
+
+/* Flow is lost where something is covered or bared: mostly at the hair and the jaw, and at the
+ * lips. */
+static void add_outlier(canvas *noise) {
+    mx_random *random = noise->random;
+    float kind = mx_random_uniform(random, 0, 1),
+          angle = mx_random_uniform(random, 0, 2 * (float)MX_PI);
+    float out =
+        kind < 0.6F ? mx_random_uniform(random, 0.9F, 1.1F) : mx_random_uniform(random, 0, 1);
+    mx_point centre = {0.5F + 0.43F * out * cosf(angle), 0.48F + 0.5F * out * sinf(angle)};
+    if (kind > 0.8F)
+        centre = (mx_point){0.5F + 0.13F * out * cosf(angle), 0.73F + 0.07F * out * sinf(angle)};
+    float radius = kind < 0.6F ? 0.11F : 0.05F;
+    float width = radius * mx_random_uniform(random, 0.5F, 1.5F);
+    float height = radius * mx_random_uniform(random, 0.5F, 1.5F);
+    mx_point vector =
+        draw_vector(random, noise->unit * powf(OUTLIER_SIZE, mx_random_uniform(random, 0, 1)));
+    for (int i = 0; i < CELLS; i++) {
+        float x = (noise->place[i].x - centre.x) / width,
+              y = (noise->place[i].y - centre.y) / height;
+        float square = x * x + y * y;
+        add_vector(noise, i, vector, 1 / (1 + square * square * square));
+    }
+}
+
+/* The pixel of the view that a row or column of the grid lies on. */
+static int pixel_of(int line) { return line * (MX_CROP_SIDE - 1) / (SIDE - 1); }
+
+static void lead_astray(canvas *noise, const mx_observation *view, const float means[2],
+                        float share) {
+    float field[CELLS];
+    for (int pair = 0; pair < 4; pair++) {
+        int from = pair / 2, to = pair % 2;
+        draw_smooth(noise->random, ASTRAY_GRID, field);
+        for (int i = 0; i < CELLS; i++) {
+            float moved = view->flow[from][pixel_of(i / SIDE) * MX_CROP_SIDE + pixel_of(i % SIDE)];
+            noise->sums[to][i] += share * field[i] * (moved - means[from]);
+        }
+    }
+}
+
+void mx_add_flow_noise(mx_observation *view, const mx_flow_noise *noise, mx_random *random,
+                       float *scratch) {
+    float means[2];
+    canvas gathered = {.random = random, .unit = noise->strength * mean_deviation(view, means)};
+    for (int i = 0; i < CELLS; i++) {
+        mx_point pixel = {(float)pixel_of(i % SIDE), (float)pixel_of(i / SIDE)};
+        pixel = mx_affine_apply(noise->view_to_crop, pixel);
+        gathered.place[i] = (mx_point){pixel.x / MX_CROP_SIDE, pixel.y / MX_CROP_SIDE};
+    }
+    lead_astray(&gathered, view, means,
+                noise->strength * mx_random_uniform(random, 0, ASTRAY_SHARE));
+    add_smooth(&gathered, noise->drift);
+    add_head_motion(&gathered, noise->drift);
+    for (int i = 0; i < MOST_OUTLIERS; i++) {
+        if (mx_random_chance(random, OUTLIER_CHANCE)) add_outlier(&gathered);
+    }
+    for (int channel = 0; channel < 2; channel++) {
+        stretch(gathered.sums[channel], SIDE, scratch, MX_CROP_SIDE);
+        for (int i = 0; i < MX_CROP_PIXELS; i++) view->flow[channel][i] += scratch[i];
+    }
+}
