@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cache, repository } from "../paths.ts";
 import { cached, isCached } from "./cache.ts";
@@ -16,6 +16,14 @@ function recipeOf(name: EnvironmentName): string {
   return readFileSync(join(repository, file), "utf8");
 }
 
+/** An environment file's `dependencies`, and those under its `pip:`, as Prettier indents them. */
+const CONDA_ITEM = /^ {2}- (?!pip:)(\S+)/gm;
+const PIP_ITEM = /^ {6}- (\S+)/gm;
+
+function itemsOf(recipe: string, pattern: RegExp): string[] {
+  return [...recipe.matchAll(pattern)].map(([, item]) => item);
+}
+
 export function isInstalled(name: EnvironmentName): boolean {
   return isCached(name, recipeOf(name));
 }
@@ -27,15 +35,23 @@ export function environment(name: EnvironmentName): string {
     throw new Failure("install micromamba (or mamba or conda), then run this command again");
   }
   return cached(name, recipe, (prefix) => {
-    // These tools write beside the file that they are given, so they get a copy.
-    const copy = `${prefix}.yml`;
-    writeFileSync(copy, recipe);
-    const env = { ...process.env, CONDA_ALWAYS_YES: "true", MAMBA_ALWAYS_YES: "true" };
+    // `env create` cannot be kept from the user's other channels, which may ask for a licence.
+    const create = [
+      "create",
+      "--yes",
+      "--prefix",
+      prefix,
+      "--override-channels",
+      "-c",
+      "conda-forge",
+    ];
     // All environments unpack into one store of packages, which conda does not lock.
     withLock(join(cache, "conda.lock"), () =>
-      run(condaTool!, ["env", "create", "--prefix", prefix, "--file", copy], { env }),
+      run(condaTool!, [...create, ...itemsOf(recipe, CONDA_ITEM)]),
     );
-    rmSync(copy);
+    const fromPip = itemsOf(recipe, PIP_ITEM);
+    if (fromPip.length > 0)
+      run(join(prefix, "bin", "python"), ["-s", "-m", "pip", "install", ...fromPip]);
   });
 }
 

@@ -1,0 +1,203 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
+import { MicroexprError, type Progress, type TimedFrame, createAnalyzer } from "microexpr";
+import { assertAgree } from "../support/agreement.ts";
+import { ffmpeg, repository, runOk, sampleClip, scratch } from "../support/index.ts";
+
+function decodeSample(): TimedFrame[] {
+  const [stream] = JSON.parse(
+    runOk("ffprobe", ["-show_streams", "-of", "json", sampleClip]).stdout,
+  ).streams;
+  const { width, height } = stream;
+  const { bytes } = ffmpeg(["-i", sampleClip, "-pix_fmt", "rgba", "-f", "rawvideo", "-"]);
+  const size = 4 * width * height;
+  const count = bytes.length / size;
+  return Array.from({ length: count }, (_, index) => ({
+    data: bytes.subarray(index * size, (index + 1) * size),
+    width,
+    height,
+    ms: (1000 * stream.duration * index) / count,
+  }));
+}
+
+const analyzer = await createAnalyzer();
+const frames = decodeSample();
+const expected = await analyzer.analyze(frames);
+const blank = { data: new Uint8Array(64 * 64 * 4), width: 64, height: 64 };
+const shipped = (name: string) => readFileSync(join(repository, "dist", name));
+
+const refusal = (code: string, message: RegExp) => (error: unknown) => {
+  assert.ok(error instanceof MicroexprError, String(error));
+  assert.equal(error.code, code, error.message);
+  assert.match(error.message, message);
+  return true;
+};
+
+test("the sample's expression is found and named, from its frames and from its path", async () => {
+  for (const result of [expected, await analyzer.analyze(pathToFileURL(sampleClip))]) {
+    assert.equal(result.framesWithFace, frames.length);
+    assert.equal(result.events[0].label, "surprise");
+    assert.deepEqual(Object.keys(result.events[0].probabilities), analyzer.classes);
+  }
+});
+
+test("pushing frames gives the events that analyze does, again after a flush or a reset", async () => {
+  await analyzer.push(frames[0], 1e6);
+  await analyzer.reset();
+  for (let round = 0; round < 2; round++) {
+    const events = [];
+    for (const frame of frames) events.push(...(await analyzer.push(frame, frame.ms)));
+    const [face, ...others] = await analyzer.faces();
+    assert.deepEqual([face.id, face.unjudged, others], [0, null, []]);
+    assert.ok(face.corners[0].x < face.corners[2].x && face.corners[0].y < face.corners[2].y);
+    assert.deepEqual([...events, ...(await analyzer.flush())], expected.events);
+  }
+});
+
+test("analyses that overlap do not disturb each other", async () => {
+  async function* stream() {
+    yield* frames;
+  }
+  const results = await Promise.all([analyzer.analyze(stream()), analyzer.analyze(stream())]);
+  assert.deepEqual(results, [expected, expected]);
+});
+
+test("rows may be padded, and a frame stored upside down", async () => {
+  const stored = frames.map(({ data, width, height, ms }) => {
+    const layout = { offset: 7, stride: 4 * width + 12 };
+    const flipped = new Uint8Array(layout.offset + layout.stride * height);
+    for (let y = 0; y < height; y++) {
+      const row = data.subarray(4 * width * y, 4 * width * (y + 1));
+      flipped.set(row, layout.offset + layout.stride * (height - 1 - y));
+    }
+    return { data: flipped, width, height, ms, layout: [layout], rotation: 180, mirrored: true };
+  });
+  assertAgree(await analyzer.analyze(stored), expected);
+});
+
+test("a face that leaves is reported as unjudged, not as still", async () => {
+  const dark = new Uint8Array(frames[0].data.length);
+  const hidden = (ms: number) => ms >= 1000 && ms < 1600;
+  const clip = Array.from({ length: 90 }, (_, index) => ({
+    ...frames[0],
+    ms: (1000 * index) / 30,
+  }));
+  const { unjudged } = await analyzer.analyze(
+    clip.map((f) => (hidden(f.ms) ? { ...f, data: dark } : f)),
+  );
+  assert.equal(unjudged[0].reason, "not visible");
+  assert.ok(unjudged[0].fromMs <= 1000 && unjudged[0].toMs >= 1566, JSON.stringify(unjudged));
+});
+
+test("progress counts every frame", async () => {
+  const reports: Progress[] = [];
+  await analyzer.analyze(sampleClip, { onProgress: (progress) => reports.push(progress) });
+  assert.deepEqual(
+    reports,
+    frames.map((_, index) => ({ frames: index + 1, totalFrames: frames.length })),
+  );
+});
+
+test("an abort stops a video at once, and a timer can stop frames that never end", async () => {
+  const controller = new AbortController();
+  let seen = 0;
+  const onProgress = () => ++seen === 3 && controller.abort();
+  await assert.rejects(analyzer.analyze(sampleClip, { signal: controller.signal, onProgress }), {
+    name: "AbortError",
+  });
+  assert.equal(seen, 3);
+
+  function* endless() {
+    for (let ms = 0; ; ms += 40) yield { ...frames[0], ms };
+  }
+  await assert.rejects(analyzer.analyze(endless(), { signal: AbortSignal.timeout(50) }), {
+    name: "TimeoutError",
+  });
+});
+
+test("bad frames are refused by cause, and the analyzer goes on working", async () => {
+  const cases: [unknown, string, RegExp][] = [
+    [42, "argument", /iterable of frames, but got Number/],
+    ["https://localhost/clip.mp4", "argument", /path on this machine/],
+    [[], "input", /has none/],
+    [[null], "argument", /expected a frame/],
+    [[blank], "argument", /timestamp/],
+    [[{ ...blank, ms: 0, height: 65 }], "argument", /needs 16640 bytes, but has 16384/],
+    [[{ ...blank, ms: 0, width: 1.5 }], "argument", /whole pixels/],
+    [[{ ...blank, ms: 0, format: "BGR" }], "argument", /one of I420, .* got BGR/],
+    [[{ ...blank, ms: 0, layout: [{ offset: -4, stride: 256 }] }], "argument", /layout\[0\]/],
+    [[{ ...blank, ms: 0, layout: [{ offset: 0, stride: 4 }] }], "argument", /stride is 4/],
+    [[{ ...blank, ms: 0, rotation: 45 }], "argument", /rotation/],
+    [[{ ...blank, ms: 0, landmarks: [{ x: NaN, y: 0 }] }], "argument", /finite/],
+    [[{ data: new Uint8Array(36000), width: 9000, height: 1, ms: 0 }], "limit", /8192/],
+    [[0, 40].map((ms) => ({ ...blank, ms })), "no-face", /no face/],
+  ];
+  for (const [source, code, message] of cases) {
+    await assert.rejects(analyzer.analyze(source as never), refusal(code, message));
+  }
+  assert.deepEqual(await analyzer.analyze(frames), expected);
+});
+
+test("bad files are refused by cause", async () => {
+  const folder = scratch();
+  const at = (name: string) => join(folder, name);
+  const refuses = (path: string, code: string, message: RegExp) =>
+    assert.rejects(analyzer.analyze(path), refusal(code, message));
+  await refuses(at("absent.mp4"), "system", /absent\.mp4/);
+  await refuses(folder, "input", /JPEG, PNG or BMP/);
+  writeFileSync(at("notes.mp4"), "not a video");
+  await refuses(at("notes.mp4"), "input", /expected a video/);
+  ffmpeg(["-f", "lavfi", "-i", "sine=duration=0.1", at("sound.wav")]);
+  await refuses(at("sound.wav"), "input", /no video/);
+  ffmpeg(["-i", sampleClip, "-frames:v", 3, at("%d.png")]);
+  await refuses(at("1.png"), "input", /single picture/);
+  await refuses(folder, "input", /fps/);
+  for (const name of ["cut.mp4", "cut.mkv", "cut.avi"]) {
+    ffmpeg(["-i", sampleClip, "-c:v", "mpeg4", "-movflags", "faststart", at(name)]);
+    const whole = readFileSync(at(name));
+    writeFileSync(at(name), whole.subarray(0, 0.7 * whole.length));
+    await refuses(at(name), "input", /cut off or damaged/);
+  }
+});
+
+test("without ffmpeg, a video gets a message that says so", async (t) => {
+  const { PATH } = process.env;
+  t.after(() => (process.env.PATH = PATH));
+  process.env.PATH = scratch();
+  await assert.rejects(analyzer.analyze(sampleClip), refusal("unavailable", /install FFmpeg/));
+});
+
+test("files may be given as bytes, a path or a URL, and damaged ones are refused", async () => {
+  const model = shipped("default.gguf");
+  const finder = join(repository, "dist/finder.gguf");
+  const wasm = pathToFileURL(join(repository, "dist/microexpr.wasm"));
+  assert.deepEqual(await (await createAnalyzer({ model, finder, wasm })).analyze(frames), expected);
+
+  model[model.length >> 1] ^= 1;
+  await assert.rejects(createAnalyzer({ model }), refusal("input", /damaged/));
+  await assert.rejects(createAnalyzer({ model: "absent.gguf" }), refusal("system", /absent\.gguf/));
+  await assert.rejects(createAnalyzer({ wasm: model }), refusal("unavailable", /microexpr\.wasm/));
+});
+
+test("once disposed of, an analyzer refuses every call, and ends one that is running", async () => {
+  const disposable = await createAnalyzer();
+  const running = disposable.analyze(sampleClip, { onProgress: () => disposable.dispose() });
+  const isRefusal = refusal("argument", /disposed/);
+  await assert.rejects(running, isRefusal);
+  await assert.rejects(disposable.analyze(frames), isRefusal);
+  await assert.rejects(disposable.push(blank, 0), isRefusal);
+  await assert.rejects(disposable.flush(), isRefusal);
+  await assert.rejects(disposable.reset(), isRefusal);
+});
+
+test("compressed, the wasm is at most 200 kB, and with both networks at most 5 MB", () => {
+  const [wasm, model, finder] = ["microexpr.wasm", "default.gguf", "finder.gguf"].map(
+    (name) => gzipSync(shipped(name)).length,
+  );
+  assert.ok(wasm <= 200_000, `${wasm} bytes`);
+  assert.ok(wasm + model + finder <= 5_000_000, `${wasm + model + finder} bytes`);
+});
