@@ -24,10 +24,11 @@ static void hand_over_finished(batch_job *job) {
     const mx_batch *batch = job->batch;
     for (; job->handed < batch->input_count && job->finished[job->handed]; job->handed++) {
         mx_analysis *analysis = &job->analyses[job->handed];
-        mx_progress_finish(&job->progress);
+        mx_progress_pause(&job->progress);
         if (!job->stopped && !batch->handle(batch->context, job->handed, analysis, &job->error))
             job->stopped = true;
         fflush(stdout);
+        mx_progress_resume(&job->progress);
 
         mx_analysis_free(analysis);
     }

@@ -19,6 +19,7 @@ void mx_progress_start(mx_progress *progress, const char *task, int64_t total) {
     progress->in_terminal = mx_is_terminal(stderr);
     progress->started_ms = (int64_t)mx_clock_ms();
     progress->done = 0;
+    progress->paused = false;
     progress->due_ms = progress->in_terminal ? BAR_DELAY_MS : LINE_INTERVAL_MS;
 }
 
@@ -41,7 +42,8 @@ void mx_progress_add(mx_progress *progress, int64_t steps) {
     int64_t elapsed_ms = (int64_t)mx_clock_ms() - progress->started_ms;
     int64_t due_ms = progress->due_ms;
     int64_t next_ms = elapsed_ms + (progress->in_terminal ? BAR_INTERVAL_MS : LINE_INTERVAL_MS);
-    if (elapsed_ms < due_ms || !atomic_compare_exchange_strong(&progress->due_ms, &due_ms, next_ms))
+    if (elapsed_ms < due_ms || progress->paused ||
+        !atomic_compare_exchange_strong(&progress->due_ms, &due_ms, next_ms))
         return;
     char text[160];
     describe(progress, done, elapsed_ms, text, sizeof text);
@@ -54,3 +56,10 @@ void mx_progress_add(mx_progress *progress, int64_t steps) {
 void mx_progress_finish(mx_progress *progress) {
     if (progress->in_terminal) mx_show_status("");
 }
+
+void mx_progress_pause(mx_progress *progress) {
+    progress->paused = true;
+    mx_progress_finish(progress);
+}
+
+void mx_progress_resume(mx_progress *progress) { progress->paused = false; }

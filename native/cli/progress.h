@@ -13,6 +13,7 @@ typedef struct {
     bool in_terminal;
     int64_t started_ms;
     _Atomic int64_t done, due_ms;
+    atomic_bool paused;
 } mx_progress;
 
 void mx_progress_start(mx_progress *progress, const char *task, int64_t total);
@@ -20,5 +21,8 @@ void mx_progress_start(mx_progress *progress, const char *task, int64_t total);
 void mx_progress_add(mx_progress *progress, int64_t steps);
 /* Clears the bar. Call it before printing results. */
 void mx_progress_finish(mx_progress *progress);
+/* To print results while other threads go on adding: the bar is cleared until it is resumed. */
+void mx_progress_pause(mx_progress *progress);
+void mx_progress_resume(mx_progress *progress);
 
 #endif

@@ -7,7 +7,6 @@
 #include "train/labels.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -203,17 +202,10 @@ static bool take_recording(void *context, int recording, const mx_analysis *anal
 }
 
 static bool count_subjects(mx_survey *survey, mx_error *error) {
-    const mx_manifest *manifest = survey->manifest;
-    const mx_provenance *provenance = &survey->model->provenance;
-    mx_name *names = mx_allocate((size_t)manifest->count, sizeof *names, error);
-    if (!names) return false;
-    for (int i = 0; i < manifest->count; i++) names[i] = mx_subject_name(&manifest->rows[i]);
-    survey->subjects = mx_sort_unique_names(names, manifest->count);
-    for (int i = 0; i < provenance->subject_count; i++)
-        survey->trained_subjects +=
-            bsearch(&provenance->subjects[i], names, (size_t)survey->subjects, sizeof *names,
-                    mx_compare_names) != NULL;
-    mx_free(names);
+    mx_subject_count subjects;
+    if (!mx_count_subjects(survey->manifest, survey->model, false, &subjects, error)) return false;
+    survey->subjects = subjects.all;
+    survey->trained_subjects = subjects.trained;
     return true;
 }
 

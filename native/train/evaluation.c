@@ -79,19 +79,11 @@ void mx_tally_group(const mx_evaluation *evaluation, const mx_groups *groups, in
 }
 
 static bool count_subjects(mx_evaluation *evaluation, mx_error *error) {
-    const mx_manifest *manifest = evaluation->manifest;
-    const mx_provenance *provenance = &evaluation->model->provenance;
-    mx_name *names = mx_allocate((size_t)manifest->count, sizeof *names, error);
-    if (!names) return false;
-    int count = 0;
-    for (int i = 0; i < manifest->count; i++)
-        if (has_class(&manifest->rows[i])) names[count++] = mx_subject_name(&manifest->rows[i]);
-    evaluation->subjects = mx_sort_unique_names(names, count);
-    for (int i = 0; i < evaluation->subjects && provenance->subject_count > 0; i++)
-        evaluation->trained_subjects +=
-            bsearch(&names[i], provenance->subjects, (size_t)provenance->subject_count,
-                    sizeof *names, mx_compare_names) != NULL;
-    mx_free(names);
+    mx_subject_count subjects;
+    if (!mx_count_subjects(evaluation->manifest, evaluation->model, true, &subjects, error))
+        return false;
+    evaluation->subjects = subjects.all;
+    evaluation->trained_subjects = subjects.trained;
     return true;
 }
 

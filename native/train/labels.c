@@ -1,5 +1,6 @@
 #include "train/labels.h"
 
+#include "base/memory.h"
 #include "system/file.h"
 
 #include <stdlib.h>
@@ -33,6 +34,24 @@ int mx_sort_unique_names(mx_name *names, int count) {
     for (int i = 0; i < count; i++)
         if (i == 0 || mx_compare_names(&names[i], &names[kept - 1]) != 0) names[kept++] = names[i];
     return kept;
+}
+
+bool mx_count_subjects(const mx_manifest *manifest, const mx_model *model, bool classes_only,
+                       mx_subject_count *subjects, mx_error *error) {
+    const mx_provenance *provenance = &model->provenance;
+    mx_name *names = mx_allocate((size_t)manifest->count, sizeof *names, error);
+    if (!names) return false;
+    int count = 0;
+    for (int i = 0; i < manifest->count; i++)
+        if (!classes_only || mx_label_nature(manifest->rows[i].label) == MX_NATURE_EXPRESSION)
+            names[count++] = mx_subject_name(&manifest->rows[i]);
+    *subjects = (mx_subject_count){.all = mx_sort_unique_names(names, count)};
+    for (int i = 0; i < subjects->all && provenance->subject_count > 0; i++)
+        subjects->trained +=
+            bsearch(&names[i], provenance->subjects, (size_t)provenance->subject_count,
+                    sizeof *names, mx_compare_names) != NULL;
+    mx_free(names);
+    return true;
 }
 
 bool mx_row_is_flow(const mx_manifest_row *row) { return mx_path_has_extension(row->path, ".flo"); }

@@ -17,6 +17,14 @@ int mx_compare_names(const void *first, const void *second);
 /* Sorts the names, drops repeated ones, and returns how many are left. */
 int mx_sort_unique_names(mx_name *names, int count);
 
+typedef struct {
+    int all, trained; /* the second are those that the model was trained on */
+} mx_subject_count;
+
+/* With `classes_only`, rows with reserved labels are left out. */
+bool mx_count_subjects(const mx_manifest *manifest, const mx_model *model, bool classes_only,
+                       mx_subject_count *subjects, mx_error *error);
+
 bool mx_row_is_flow(const mx_manifest_row *row);
 /* Refuses flow files, for a network that sees only appearance. */
 bool mx_require_frames(const mx_manifest *manifest, const char *manifest_path, mx_error *error);
