@@ -22,6 +22,10 @@ double mx_recall(mx_detections detections) {
     return share(detections.hits, mx_positives(detections));
 }
 
+double mx_specificity(mx_detections detections) {
+    return share(detections.rejections, detections.rejections + detections.false_alarms);
+}
+
 double mx_f1(mx_detections detections) {
     return share(2 * detections.hits,
                  2 * detections.hits + detections.false_alarms + detections.misses);

@@ -18,6 +18,7 @@ static inline int mx_positives(mx_detections detections) {
 /* Each is 0 where its denominator is. */
 double mx_precision(mx_detections detections);
 double mx_recall(mx_detections detections);
+double mx_specificity(mx_detections detections);
 double mx_f1(mx_detections detections);
 
 /* Start with all zeros but `class_count`. */

@@ -10,17 +10,23 @@
 #include "train/evaluation.h"
 #include "train/labels.h"
 
-#include <string.h>
-
-enum { MODEL, JSON, BY, HEAD, ROUTE, APPEARANCE_WEIGHT, SPOTTING, SENSITIVITY, REPORT };
+enum {
+    MODEL,
+    JSON,
+    BY,
+    HEAD,
+    ROUTE,
+    APPEARANCE_WEIGHT,
+    SPOTTING,
+    SENSITIVITY,
+    REPORT,
+    PREDICTIONS
+};
 
 static const mx_option OPTIONS[] = {
     [MODEL] = MX_MODEL_OPTION,
     [JSON] = MX_JSON_OPTION,
-    [BY] = {.name = "by",
-            .type = MX_OPTION_TEXT,
-            .value = "COLUMN,..",
-            .help = "also give results for each value of these columns"},
+    [BY] = MX_BY_OPTION,
     [HEAD] = {.name = "head",
               .type = MX_OPTION_CHOICE,
               .value = "xgboost|softmax",
@@ -39,11 +45,14 @@ static const mx_option OPTIONS[] = {
                   .help = "the rows are events in long recordings: score the finding of them"},
     [SENSITIVITY] = MX_SENSITIVITY_OPTION,
     [REPORT] = MX_REPORT_OPTION,
+    [PREDICTIONS] = MX_PREDICTIONS_OPTION,
 };
 
 static bool check_usage(const mx_value *values, mx_error *error) {
-    if (values[SPOTTING].given && (values[BY].given || values[ROUTE].given))
-        return mx_fail(error, MX_ERROR_ARGUMENT, "--by and --route are for clips, not --spotting");
+    if (values[SPOTTING].given &&
+        (values[BY].given || values[ROUTE].given || values[PREDICTIONS].given))
+        return mx_fail(error, MX_ERROR_ARGUMENT,
+                       "--by, --route and --predictions are for clips, not --spotting");
     if (values[SENSITIVITY].given && !values[SPOTTING].given)
         return mx_fail(error, MX_ERROR_ARGUMENT, "--sensitivity needs --spotting");
     return !values[JSON].given || mx_json_check(error);
@@ -66,18 +75,26 @@ static bool adjust_model(const mx_value *values, mx_model *model, mx_error *erro
     return true;
 }
 
-static bool add_breakdowns(mx_evaluation *evaluation, const char *columns, mx_error *error) {
-    if (mx_manifest_find_column(evaluation->manifest, "dataset") >= 0 &&
-        !mx_evaluation_add_breakdown(evaluation, "dataset", error))
-        return false;
-    while (columns && *columns) {
-        int length = (int)strcspn(columns, ",");
-        mx_name column;
-        snprintf(column.text, sizeof column.text, "%.*s", length, columns);
-        if (!mx_evaluation_add_breakdown(evaluation, column.text, error)) return false;
-        columns += length + (int)strspn(columns + length, ", ");
-    }
-    return true;
+static mx_pipeline pipeline_of(const mx_model *model, mx_route route, const mx_manifest *manifest) {
+    bool has_frames = false;
+    for (int i = 0; i < manifest->count; i++) has_frames |= !mx_row_is_flow(&manifest->rows[i]);
+    bool appearance = mx_model_has_stream(model, MX_STREAM_SPATIAL) &&
+                      model->appearance_weight > 0 && route == MX_ROUTE_FULL && has_frames;
+    return (mx_pipeline){
+        .method = "idsscnn",
+        .head = mx_head_name(model->head),
+        .streams = mx_streams_name(appearance, mx_model_has_stream(model, MX_STREAM_TEMPORAL)),
+        .has_cbam = mx_model_has_attention(model),
+    };
+}
+
+static void add_settings(mx_evaluation *evaluation, const mx_arguments *arguments) {
+    const mx_provenance *provenance = &evaluation->model->provenance;
+    const mx_value *model = &arguments->values[MODEL];
+    mx_evaluation_add_setting(evaluation, "manifest", "%s", arguments->operands[0]);
+    mx_evaluation_add_setting(evaluation, "model", "%s", model->given ? model->text : "default");
+    mx_evaluation_add_setting(evaluation, "recipe", "%s", provenance->recipe.text);
+    mx_evaluation_add_setting(evaluation, "seed", "%s", provenance->seed.text);
 }
 
 static void warn_of_known_subjects(int known, int subjects) {
@@ -87,10 +104,14 @@ static void warn_of_known_subjects(int known, int subjects) {
                 known, subjects);
 }
 
-static bool report(const mx_evaluation *evaluation, bool as_json, FILE *page, mx_error *error) {
+static bool report(const mx_evaluation *evaluation, const mx_value *values, FILE *page,
+                   mx_error *error) {
+    if (values[PREDICTIONS].given &&
+        !mx_evaluation_write_csv(evaluation, values[PREDICTIONS].text, error))
+        return false;
     if (page) mx_write_evaluation_sections(page, evaluation);
     warn_of_known_subjects(evaluation->trained_subjects, evaluation->subjects);
-    if (as_json) return mx_evaluation_print_json(evaluation, error);
+    if (values[JSON].given) return mx_evaluation_print_json(evaluation, error);
     mx_evaluation_print(evaluation);
     return true;
 }
@@ -101,21 +122,24 @@ static bool score(const mx_arguments *arguments, const mx_manifest *manifest, co
     const char *path = arguments->operands[0];
     if (!mx_check_labels(manifest, path, &model->outputs, error) ||
         (!mx_model_has_stream(model, MX_STREAM_TEMPORAL) &&
-         !mx_require_frames(manifest, path, error)))
+         !mx_require_frames(manifest, path, error)) ||
+        (values[PREDICTIONS].given && !mx_output_check(values[PREDICTIONS].text, error)))
         return false;
     mx_prediction *predictions = mx_allocate((size_t)manifest->count, sizeof *predictions, error);
     mx_evaluation evaluation = {.manifest = manifest,
                                 .model = model,
                                 .route = (mx_route)values[ROUTE].integer,
                                 .predictions = predictions};
+    evaluation.pipeline = pipeline_of(model, evaluation.route, manifest);
+    add_settings(&evaluation, arguments);
     mx_parallel parallel = {0};
     mx_clip_source source = {manifest, path, model->preprocessing, &parallel};
-    bool ok =
-        predictions &&
-        (add_breakdowns(&evaluation, values[BY].text, error) || mx_fail_in(error, "%s", path)) &&
-        mx_pool_open(arguments->threads, &parallel, error) &&
-        mx_predict_rows(&source, model, evaluation.route, predictions, error) &&
-        mx_evaluate(&evaluation, error) && report(&evaluation, values[JSON].given, page, error);
+    bool ok = predictions &&
+              (mx_evaluation_add_breakdowns(&evaluation, values[BY].text, error) ||
+               mx_fail_in(error, "%s", path)) &&
+              mx_pool_open(arguments->threads, &parallel, error) &&
+              mx_predict_rows(&source, model, evaluation.route, predictions, error) &&
+              mx_evaluate(&evaluation, error) && report(&evaluation, values, page, error);
     mx_pool_close(&parallel);
     mx_evaluation_free(&evaluation);
     mx_free(predictions);

@@ -6,7 +6,8 @@ void mx_html_figures(FILE *page, const mx_figure *figures, int count) {
     fputs("<dl class='card figures'>\n", page);
     for (int index = 0; index < count; index++) {
         mx_html(page, "<div><dt>%s", figures[index].name);
-        fprintf(page, "<dd>%.3f</div>\n", figures[index].value);
+        fprintf(page, "<dd>%.3f", figures[index].value);
+        mx_html(page, "<small>%s</small></div>\n", figures[index].note.text);
     }
     fputs("</dl>\n", page);
 }
@@ -29,10 +30,13 @@ void mx_html_table_begin(FILE *page, const char *title, const char *classes,
     fputs("<tbody>\n", page);
 }
 
+void mx_html_left_out(FILE *page, size_t rows) {
+    if (rows > 0) fprintf(page, "<p class=muted>And %zu more, which --json lists.</p>", rows);
+}
+
 void mx_html_table_end(FILE *page, size_t rows_left_out) {
     fputs("</table>", page);
-    if (rows_left_out > 0)
-        fprintf(page, "<p class=muted>And %zu more, which --json lists.</p>", rows_left_out);
+    mx_html_left_out(page, rows_left_out);
     fputs("</div>\n</section>\n", page);
 }
 
@@ -53,8 +57,7 @@ void mx_html_confusion(FILE *page, const mx_tally *tally, const mx_model *model)
     const char *columns[MX_MAX_CLASSES + 2] = {""};
     for (int label = 0; label < tally->class_count; label++)
         columns[label + 1] = mx_model_class_name(model, label);
-    mx_html_table_begin(page, "Confusion: true labels down, the model's across", "confusion",
-                        columns);
+    mx_html_table_begin(page, "Confusion: true down, predicted across", "confusion", columns);
     for (int truth = 0; truth < tally->class_count; truth++) {
         int total = mx_positives(mx_tally_class(tally, truth));
         mx_html(page, "<tr><th scope=row>%s", columns[truth + 1]);

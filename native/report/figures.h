@@ -3,6 +3,7 @@
 #define MX_REPORT_FIGURES_H
 
 #include "learn/metrics.h"
+#include "report/wording.h"
 
 #include <stdio.h>
 
@@ -11,6 +12,7 @@ enum { MX_MOST_LISTED_ROWS = 500 }; /* of mistakes; a page with more is of no us
 typedef struct {
     const char *name;
     double value;
+    mx_phrase note; /* shown under it */
 } mx_figure;
 
 void mx_html_figures(FILE *page, const mx_figure *figures, int count);
@@ -20,7 +22,9 @@ void mx_html_known_subjects(FILE *page, int known, int subjects);
 /* Begins a section with a table. `columns` ends with NULL. */
 void mx_html_table_begin(FILE *page, const char *title, const char *classes,
                          const char *const *columns);
-/* Ends both. */
+/* Says that a list goes on, unless `rows` is 0. */
+void mx_html_left_out(FILE *page, size_t rows);
+/* Ends the table and its section. */
 void mx_html_table_end(FILE *page, size_t rows_left_out);
 
 /* A table of yes-or-no questions, a row for each. */

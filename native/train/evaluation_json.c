@@ -1,13 +1,12 @@
 #include "train/evaluation.h"
 
-#include "cli/json.h"
 #include "train/labels.h"
 
 #include <inttypes.h>
 
 #if MX_HAS_JANSSON
 
-static json_t *number(double value) { return mx_json_number(value, 6); }
+static json_t *number(double value) { return mx_json_number(value, MX_RESULT_DECIMALS); }
 
 static json_t *with_unit(json_t *object, int unit, json_t *value) {
     char key[16];
@@ -15,7 +14,17 @@ static json_t *with_unit(json_t *object, int unit, json_t *value) {
     return mx_json_with(object, key, value);
 }
 
-static json_t *measures(const mx_tally *tally) {
+static json_t *bounds(mx_interval interval) {
+    return json_pack("[o o]", number(interval.low), number(interval.high));
+}
+
+static json_t *all_bounds(const mx_intervals *intervals) {
+    if (intervals->subjects < 2) return json_null();
+    return json_pack("{so so so}", "accuracy", bounds(intervals->accuracy), "uf1",
+                     bounds(intervals->uf1), "uar", bounds(intervals->uar));
+}
+
+static json_t *measures(const mx_tally *tally, const mx_intervals *intervals) {
     json_t *confusion = json_array();
     for (int truth = 0; truth < tally->class_count; truth++) {
         json_t *row = json_array();
@@ -23,16 +32,17 @@ static json_t *measures(const mx_tally *tally) {
             row = mx_json_and_then(row, json_integer(tally->confusion[truth][named]));
         confusion = mx_json_and_then(confusion, row);
     }
-    return json_pack("{si so so so so so}", "clips", tally->count, "accuracy",
-                     number(mx_accuracy(tally)), "uf1", number(mx_uf1(tally)), "uar",
-                     number(mx_uar(tally)), "ece", number(mx_calibration_error(tally)), "confusion",
-                     confusion);
+    return json_pack("{si si so so so so so so}", "clips", tally->count, "subjects",
+                     intervals->subjects, "accuracy", number(mx_accuracy(tally)), "uf1",
+                     number(mx_uf1(tally)), "uar", number(mx_uar(tally)), "ece",
+                     number(mx_calibration_error(tally)), "intervals", all_bounds(intervals),
+                     "confusion", confusion);
 }
 
 static json_t *detections(mx_detections counts) {
-    return json_pack("{so so so si}", "f1", number(mx_f1(counts)), "precision",
-                     number(mx_precision(counts)), "recall", number(mx_recall(counts)), "clips",
-                     mx_positives(counts));
+    return json_pack("{so so so so si}", "f1", number(mx_f1(counts)), "precision",
+                     number(mx_precision(counts)), "recall", number(mx_recall(counts)),
+                     "specificity", number(mx_specificity(counts)), "clips", mx_positives(counts));
 }
 
 static json_t *with_classes(json_t *result, const mx_evaluation *evaluation) {
@@ -40,8 +50,9 @@ static json_t *with_classes(json_t *result, const mx_evaluation *evaluation) {
     json_t *names = json_array(), *each = json_object();
     for (int i = 0; i < outputs->class_count; i++) {
         names = mx_json_and_then(names, mx_json_text(outputs->classes[i].text));
+        json_t *own = detections(mx_tally_class(&evaluation->tally, i));
         each = mx_json_with(each, outputs->classes[i].text,
-                            detections(mx_tally_class(&evaluation->tally, i)));
+                            mx_json_with(own, "rocAuc", number(evaluation->rocs[i].area)));
     }
     return mx_json_with(mx_json_with(result, "classes", names), "perClass", each);
 }
@@ -59,16 +70,34 @@ static json_t *with_units(json_t *result, const mx_evaluation *evaluation) {
 
 static json_t *pipeline(const mx_evaluation *evaluation) {
     const mx_model *model = evaluation->model;
+    const mx_pipeline *ran = &evaluation->pipeline;
     char checksum[16];
     snprintf(checksum, sizeof checksum, "%08" PRIx32, model->checksum);
-    return json_pack("{ss ss ss sb ss so sb si si ss ss}", "method", "idsscnn", "head",
-                     mx_head_name(model->head), "streams", mx_evaluation_streams(evaluation),
-                     "cbam", mx_model_has_attention(model), "route",
+    return json_pack("{ss ss ss sb ss so sb si si ss* ss}", "method", ran->method, "head",
+                     ran->head, "streams", ran->streams, "cbam", ran->has_cbam, "route",
                      mx_route_name(evaluation->route), "appearanceWeight",
                      number(model->appearance_weight), "averagesMirror", model->averages_mirror,
                      "clipsFromFrames", evaluation->manifest->count - evaluation->flow_files,
-                     "clipsFromFlowFiles", evaluation->flow_files, "model", checksum, "version",
-                     mx_version());
+                     "clipsFromFlowFiles", evaluation->flow_files, "model",
+                     evaluation->protocol.name ? NULL : checksum, "version", mx_version());
+}
+
+static json_t *with_protocol(json_t *result, const mx_protocol_used *protocol) {
+    if (!protocol->name) return result;
+    result = mx_json_with(result, "protocol", json_string(protocol->name));
+    result = mx_json_with(result, "subjectDependent", json_boolean(protocol->subject_dependent));
+    if (protocol->subject_dependent)
+        result = mx_json_with(result, "warning", json_string(MX_SUBJECT_DEPENDENT_WARNING));
+    result = mx_json_with(result, "folds", json_integer(protocol->fold_count));
+    return mx_json_with(result, "seed", json_integer((json_int_t)protocol->seed));
+}
+
+static json_t *settings(const mx_evaluation *evaluation) {
+    json_t *values = json_object();
+    for (int i = 0; i < evaluation->setting_count; i++)
+        values = mx_json_with(values, evaluation->settings[i].name,
+                              mx_json_text(evaluation->settings[i].value.text));
+    return values;
 }
 
 static json_t *breakdowns(const mx_evaluation *evaluation) {
@@ -79,7 +108,8 @@ static json_t *breakdowns(const mx_evaluation *evaluation) {
         for (int group = 0; group < groups->count; group++) {
             mx_tally tally;
             mx_tally_group(evaluation, groups, group, &tally);
-            values = mx_json_with(values, mx_group_key(groups, group), measures(&tally));
+            values = mx_json_with(values, mx_group_key(groups, group),
+                                  measures(&tally, &evaluation->breakdowns[i].intervals[group]));
         }
         columns = mx_json_with(columns, evaluation->breakdowns[i].column.text, values);
     }
@@ -113,19 +143,32 @@ static json_t *prediction(const mx_manifest_row *row, const mx_prediction *answe
         "probabilities", probabilities, "actionUnits", units, "movement", nature);
 }
 
-bool mx_evaluation_print_json(const mx_evaluation *evaluation, mx_error *error) {
-    json_t *predictions = json_array();
-    for (int i = 0; i < evaluation->manifest->count; i++)
-        predictions = mx_json_and_then(predictions, prediction(&evaluation->manifest->rows[i],
-                                                               &evaluation->predictions[i],
-                                                               &evaluation->model->outputs));
-    json_t *result = with_units(with_classes(measures(&evaluation->tally), evaluation), evaluation);
-    result = mx_json_with(result, "subjects", json_integer(evaluation->subjects));
+static json_t *predictions(const mx_evaluation *evaluation) {
+    const int *folds = evaluation->protocol.folds;
+    json_t *all = json_array();
+    for (int i = 0; i < evaluation->manifest->count; i++) {
+        json_t *one = prediction(&evaluation->manifest->rows[i], &evaluation->predictions[i],
+                                 &evaluation->model->outputs);
+        all = mx_json_and_then(all,
+                               folds ? mx_json_with(one, "fold", json_integer(folds[i] + 1)) : one);
+    }
+    return all;
+}
+
+json_t *mx_evaluation_json(const mx_evaluation *evaluation) {
+    json_t *result = measures(&evaluation->tally, &evaluation->intervals);
+    result = with_protocol(result, &evaluation->protocol);
+    result = with_units(with_classes(result, evaluation), evaluation);
     result = mx_json_with(result, "subjectsInTraining", json_integer(evaluation->trained_subjects));
     result = mx_json_with(result, "pipeline", pipeline(evaluation));
+    result = mx_json_with(result, "settings", settings(evaluation));
     result = mx_json_with(result, "by", breakdowns(evaluation));
     result = mx_json_with(result, "movements", movements(evaluation));
-    return mx_json_print(mx_json_with(result, "predictions", predictions), error);
+    return mx_json_with(result, "predictions", predictions(evaluation));
+}
+
+bool mx_evaluation_print_json(const mx_evaluation *evaluation, mx_error *error) {
+    return mx_json_print(mx_evaluation_json(evaluation), error);
 }
 
 #else
