@@ -103,7 +103,7 @@ static float attention_at(const float *attention, int pixel) {
 
 /* Lights the face from its least weighted place to its most. False if they are alike. */
 static bool paint_attention(const mx_evidence *evidence, rgba *canvas) {
-    static const float DIM[3] = {70, 80, 120}, LIT[3] = {420, 320, 110}; /* the colour of white */
+    static const float DIM[3] = {70, 80, 120}, LIT[3] = {340, 275, 110}; /* the colour of white */
     float least = 1, most = 0;
     for (int cell = 0; cell < MX_COUNT(evidence->attention); cell++) {
         least = fminf(least, evidence->attention[cell]);

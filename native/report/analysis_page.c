@@ -141,6 +141,8 @@ void mx_write_analysis_section(FILE *page, const mx_analysis *analysis, int numb
 
 void mx_write_analysis_notes(FILE *page, const mx_model *model, const mx_settings *settings) {
     fputs("<section>\n<h2>How to read this</h2>\n<dl class=glossary>\n"
+          "<div><dt>Timeline<dd>How far the face moved in the 200 ms before each moment, so a held "
+          "expression shows as two peaks.</div>\n"
           "<div><dt>Micro and macro<dd>A micro-expression lasts up to 500 ms from onset to offset. "
           "The apex is its peak.</div>\n"
           "<div><dt>Truncated<dd>Its end was not seen, so its offset is the last frame that "
