@@ -10,6 +10,9 @@ enum { MX_VIDEO_BEST = 10, MX_VIDEO_GOOD = 18, MX_VIDEO_WORST = 45 };
 typedef struct {
     int quantiser; /* H.264's, from MX_VIDEO_BEST to MX_VIDEO_WORST; 0 means MX_VIDEO_GOOD */
     double fps;    /* the usual rate, or 0 if unknown; frames keep their own timestamps */
+    /* MPEG-4 in any case. Browsers do not play it, but OpenH264 takes blocks that barely change for
+     * background and freezes them, at any quantiser, and faint movements go with them. */
+    bool faithful;
 } mx_video_settings;
 
 typedef struct mx_video_writer mx_video_writer;

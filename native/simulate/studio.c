@@ -105,7 +105,8 @@ static bool write_pair(sim_studio *studio, const char *folder, mx_affine mistake
 
 static bool write_video(sim_studio *studio, const sim_take *take, const char *path,
                         mx_error *error) {
-    mx_video_settings settings = {.quantiser = take->quantiser, .fps = take->fps};
+    mx_video_settings settings = {
+        .quantiser = take->quantiser, .fps = take->fps, .faithful = !take->calm};
     mx_video_writer *writer = NULL;
     bool ok = mx_video_writer_open(path, &settings, &writer, error);
     for (int64_t number = 0; ok && number < take->frames; number++) {

@@ -7,7 +7,8 @@
 #include <math.h>
 
 static const double USUAL_FPS = 30;
-/* H.264's quantisers. Past about 22, an encoder skips the faintest movements of so small a face. */
+/* On H.264's scale of quantisers. Past about 22, an encoder skips the faintest movements of so
+ * small a face. */
 enum { FINEST = 12, COARSEST_RECORDING = 22, COARSEST_CLIP = 30 };
 
 /* Fast cameras film only brief clips, which keeps the frames few. */
@@ -45,6 +46,7 @@ bool sim_take_plan(sim_take *take, const sim_take_settings *settings, bool held_
     int coarsest = settings->recordings ? COARSEST_RECORDING : COARSEST_CLIP;
     take->quantiser = FINEST + (int)(take->look_seed % (uint64_t)(coarsest - FINEST + 1));
     take->recording = settings->recordings;
+    take->calm = settings->calm;
     if (!(take->recording ? plan_recording : plan_clip)(take, settings, &random, error))
         return false;
     (void)snprintf(take->path, sizeof take->path, "%s/%06d%s", held_out ? "held-out" : "clips",

@@ -12,6 +12,7 @@
 typedef struct {
     uint64_t seed;
     bool recordings, calm;
+    bool calm; /* made to be shown, so in a codec that browsers play */
     double recording_ms;
     double fps;        /* 0: 30 for recordings, and many rates for clips */
     float video_share; /* of clips; the others are just onset and apex */
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct {
     sim_script script; /* free it with sim_script_free */
     bool recording;
+    bool calm;  /* made to be shown, so in a codec that browsers play */
     double fps; /* 0 for a folder with two frames */
     int64_t frames;
     int quantiser;

@@ -63,6 +63,7 @@ bool mx_video_writer_open(const char *path, const mx_video_settings *settings,
     mx_video_writer *opened = *writer = mx_allocate(1, sizeof *opened, error);
     if (!opened) return false;
     mx_ffmpeg_take_log();
+    opened->settings.faithful = settings->faithful;
     opened->settings.quantiser = settings->quantiser
                                      ? av_clip(settings->quantiser, MX_VIDEO_BEST, MX_VIDEO_WORST)
                                      : MX_VIDEO_GOOD;
@@ -76,7 +77,8 @@ bool mx_video_writer_open(const char *path, const mx_video_settings *settings,
     return false;
 }
 
-static const AVCodec *choose_codec(const mx_frame *frame) {
+static const AVCodec *choose_codec(const mx_video_settings *settings, const mx_frame *frame) {
+    if (settings->faithful) return avcodec_find_encoder(AV_CODEC_ID_MPEG4);
     const AVCodec *codec = avcodec_find_encoder_by_name("libx264");
     if (!codec && frame->width >= MIN_H264_SIDE && frame->height >= MIN_H264_SIDE)
         codec = avcodec_find_encoder_by_name("libopenh264");
@@ -101,7 +103,7 @@ static int open_encoder(mx_video_writer *writer, const mx_frame *frame) {
     static const enum AVColorSpace SPACES[] = {[MX_MATRIX_BT601] = AVCOL_SPC_SMPTE170M,
                                                [MX_MATRIX_BT709] = AVCOL_SPC_BT709,
                                                [MX_MATRIX_BT2020] = AVCOL_SPC_BT2020_NCL};
-    const AVCodec *codec = choose_codec(frame);
+    const AVCodec *codec = choose_codec(&writer->settings, frame);
     if (!codec) return AVERROR_ENCODER_NOT_FOUND;
     AVCodecContext *encoder = writer->encoder = avcodec_alloc_context3(codec);
     if (!encoder) return AVERROR(ENOMEM);
