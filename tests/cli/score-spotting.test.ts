@@ -134,7 +134,7 @@ test("the page for clips shows the confusion matrix that JSON gives", () => {
   const manifest = writeManifest(
     clips.folder,
     "marked.csv",
-    clips.rows.map((clip) => ({ ...clip, dataset: "<b>" })),
+    clips.rows.map((clip) => ({ ...clip, dataset: "<kbd>" })),
   );
   const path = join(scratch(), "score.html");
   const { stdout } = microexpr(["score", manifest, "--model", model, "--json", "--report", path]);
@@ -144,5 +144,5 @@ test("the page for clips shows the confusion matrix that JSON gives", () => {
     [...page.matchAll(/<td[^>]*--share[^>]*>(\d+)/g)].map((match) => +match[1]),
     confusion.flat(),
   );
-  assert.ok(page.includes("&#60;b&#62;") && !page.includes("<b>"));
+  assert.ok(page.includes("&#60;kbd&#62;") && !page.includes("<kbd>"));
 });
