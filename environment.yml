@@ -8,6 +8,7 @@ dependencies:
   - cmocka=2.0.1
   - ffmpeg=9.0.2=lgpl*
   - jansson=2.15.0
+  - libsvm=337
   - libxgboost=3.0.0=cpu*
   - ninja=1.13.2
   - pkg-config=0.29.2

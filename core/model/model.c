@@ -9,7 +9,15 @@
 static const float LOWEST_TEMPERATURE = 1e-4F;
 static const float HIGHEST_MAGNIFICATION = 1000;
 
-const char *mx_head_name(mx_head head) { return head == MX_HEAD_XGBOOST ? "xgboost" : "softmax"; }
+const char *mx_method_name(mx_method method) {
+    static const char *const names[MX_METHOD_COUNT] = {"idsscnn", "flow-svm", "fused"};
+    return names[method];
+}
+
+const char *mx_head_name(mx_head head) {
+    static const char *const names[MX_HEAD_COUNT] = {"xgboost", "softmax", "svm"};
+    return names[head];
+}
 
 int mx_find_class(const mx_outputs *outputs, const char *name) {
     for (int i = 0; i < outputs->class_count; i++)
@@ -34,6 +42,8 @@ void mx_model_close(mx_model *model) {
     if (!model) return;
     mx_graph_free(&model->graph);
     mx_trees_free(&model->trees);
+    mx_svm_free(&model->svm);
+    mx_svm_free(&model->flow_svm);
     mx_free(model->provenance.subjects);
     mx_free(model);
 }
@@ -61,6 +71,7 @@ static int input_node(const mx_graph *graph, int input) {
 }
 
 bool mx_model_has_stream(const mx_model *model, int stream) {
+    if (!mx_model_has_network(model)) return stream == MX_STREAM_TEMPORAL;
     const mx_graph *graph = &model->graph;
     int input = input_node(graph, stream);
     for (int node = 0; node < graph->node_count; node++)
@@ -70,6 +81,7 @@ bool mx_model_has_stream(const mx_model *model, int stream) {
 }
 
 bool mx_model_has_attention(const mx_model *model) {
+    if (!mx_model_has_network(model)) return false;
     mx_idsscnn_nodes nodes = mx_idsscnn_find_nodes(&model->graph);
     return nodes.attention[MX_STREAM_SPATIAL] >= 0 || nodes.attention[MX_STREAM_TEMPORAL] >= 0;
 }
@@ -103,9 +115,9 @@ static bool check_settings(const mx_model *model, mx_error *error) {
     if (!(model->appearance_weight >= 0 && model->appearance_weight <= 1))
         return mx_fail(error, MX_ERROR_INPUT, "expected an appearance weight from 0 to 1, got %g",
                        model->appearance_weight);
-    float coldest = model->calibration.nature_temperature;
-    for (int head = 0; head < MX_HEAD_COUNT; head++)
-        coldest = fminf(coldest, model->calibration.temperatures[head]);
+    const float *temperatures = model->calibration.temperatures;
+    float coldest = fminf(model->calibration.nature_temperature,
+                          fminf(temperatures[MX_HEAD_SOFTMAX], temperatures[model->head]));
     if (!(coldest >= LOWEST_TEMPERATURE))
         return mx_fail(error, MX_ERROR_INPUT, "expected temperatures of %g or more, got %g",
                        LOWEST_TEMPERATURE, coldest);
@@ -143,7 +155,31 @@ static bool check_graph(const mx_model *model, mx_error *error) {
            check_output_node(graph, nodes.logits, "logits", mx_logit_count(&model->outputs), error);
 }
 
+static bool check_svm(const mx_svm *svm, int features, int classes, mx_error *error) {
+    if (svm->shape.feature_count != features || svm->shape.class_count != classes)
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "expected an SVM from %d features to %d classes, got %d and %d", features,
+                       classes, svm->shape.feature_count, svm->shape.class_count);
+    return mx_svm_check(svm, error);
+}
+
+static bool check_experts(const mx_model *model, mx_error *error) {
+    const mx_outputs *outputs = &model->outputs;
+    if (model->head != MX_HEAD_SVM)
+        return mx_fail(error, MX_ERROR_INPUT, "expected the method %s to have the head svm, got %s",
+                       mx_method_name(model->method), mx_head_name(model->head));
+    if (!mx_model_has_network(model) && mx_logit_count(outputs) > outputs->class_count)
+        return mx_fail(error, MX_ERROR_INPUT, "a model without a network can only tell classes");
+    for (int i = 0; i < mx_expert_count(model); i++)
+        if (!(model->expert_weights[i] >= 0 && model->expert_weights[i] <= 1 / LOWEST_TEMPERATURE))
+            return mx_fail(error, MX_ERROR_INPUT, "an expert's weight of %g is impossible",
+                           model->expert_weights[i]);
+    return check_svm(&model->flow_svm, MX_FLOW_GRID_FLOATS, outputs->class_count, error);
+}
+
 static bool check_head(const mx_model *model, mx_error *error) {
+    if (model->head == MX_HEAD_SVM)
+        return check_svm(&model->svm, MX_FEATURE_COUNT, model->outputs.class_count, error);
     if (model->head != MX_HEAD_XGBOOST) return true;
     mx_trees_shape shape = model->trees.shape;
     if (shape.feature_count != MX_FEATURE_COUNT || shape.class_count != model->outputs.class_count)
@@ -155,5 +191,7 @@ static bool check_head(const mx_model *model, mx_error *error) {
 
 bool mx_model_check(const mx_model *model, mx_error *error) {
     return check_outputs(&model->outputs, error) && check_settings(model, error) &&
-           check_graph(model, error) && check_head(model, error);
+           (model->method == MX_METHOD_IDSSCNN || check_experts(model, error)) &&
+           (!mx_model_has_network(model) ||
+            (check_graph(model, error) && check_head(model, error)));
 }

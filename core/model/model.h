@@ -3,6 +3,7 @@
 #define MX_MODEL_MODEL_H
 
 #include "learn/calibration.h"
+#include "learn/svm.h"
 #include "learn/trees.h"
 #include "model/preprocessing.h"
 #include "nn/idsscnn.h"
@@ -10,6 +11,8 @@
 enum {
     MX_MODEL_FORMAT = 1,
     MX_FACS_NUMBERS = 100, /* action units are numbered below this */
+    MX_FLOW_GRID_SIDE = 28,
+    MX_FLOW_GRID_FLOATS = 3 * MX_FLOW_GRID_SIDE * MX_FLOW_GRID_SIDE, /* pipeline/flow_grid.h */
     /* Bytes of text, with the terminator. */
     MX_NAME_SIZE = 128,
     MX_DESCRIPTION_SIZE = 1024,
@@ -23,8 +26,24 @@ typedef enum {
     MX_NATURE_COUNT,
 } mx_nature;
 
-/* What turns the features into class scores. */
-typedef enum { MX_HEAD_XGBOOST, MX_HEAD_SOFTMAX, MX_HEAD_COUNT } mx_head;
+typedef enum {
+    MX_METHOD_IDSSCNN,  /* the network's features, then a head */
+    MX_METHOD_FLOW_SVM, /* the first expert alone; it has no network */
+    MX_METHOD_FUSED,    /* all three experts */
+    MX_METHOD_COUNT,
+} mx_method;
+
+const char *mx_method_name(mx_method method);
+
+typedef enum {
+    MX_EXPERT_FLOW,     /* an SVM on a grid of the flow */
+    MX_EXPERT_FEATURES, /* an SVM on the network's features */
+    MX_EXPERT_NETWORK,  /* the network's own class logits */
+    MX_EXPERT_COUNT,
+} mx_expert;
+
+/* What turns the features into class scores. The methods with experts have MX_HEAD_SVM. */
+typedef enum { MX_HEAD_XGBOOST, MX_HEAD_SOFTMAX, MX_HEAD_SVM, MX_HEAD_COUNT } mx_head;
 
 const char *mx_head_name(mx_head head);
 
@@ -80,10 +99,22 @@ struct mx_model {
     bool averages_mirror; /* and they are the mean of a clip's and its mirror image's */
     mx_head head;
     mx_trees trees; /* for MX_HEAD_XGBOOST */
+    mx_svm svm;     /* on the features: for MX_HEAD_SVM, in a model with a network */
+    mx_method method;
+    mx_svm flow_svm; /* for the methods with experts */
+    float expert_weights[MX_EXPERT_COUNT];
     mx_calibration calibration;
     mx_provenance provenance;
     uint32_t checksum; /* of the file that it was read from */
 };
+
+static inline bool mx_model_has_network(const mx_model *model) {
+    return model->method != MX_METHOD_FLOW_SVM;
+}
+static inline int mx_expert_count(const mx_model *model) {
+    if (model->method == MX_METHOD_IDSSCNN) return 0;
+    return model->method == MX_METHOD_FUSED ? MX_EXPERT_COUNT : 1;
+}
 
 mx_preprocessing mx_model_preprocessing(const mx_model *model);
 /* `stream` is MX_STREAM_SPATIAL or MX_STREAM_TEMPORAL. */

@@ -4,15 +4,19 @@
 #include "base/memory.h"
 #include "model/gguf_writer.h"
 #include "model/graph_file.h"
+#include "model/svm_file.h"
 
 #include <limits.h>
 #include <string.h>
 
 static const char ARCHITECTURE[] = "microexpr";
-static const char METHOD[] = "idsscnn";
-static const char NETWORK[] = "network";
+static const char NETWORK[] = "network", FEATURE_SVM[] = "svm", FLOW_SVM[] = "flow_svm";
 /* A string takes at least this much of a file, which bounds how many it can hold. */
 enum { GGUF_STRING_BYTES = 8 };
+
+static bool has_feature_svm(const mx_model *model) {
+    return model->head == MX_HEAD_SVM && mx_model_has_network(model);
+}
 
 /* ---- Writing ---- */
 
@@ -45,6 +49,15 @@ static void put_trees(mx_gguf_writer *file, const mx_trees *trees) {
     put_tree_table(file, "trees.tests", MX_GGUF_I32, nodes, count, trees->tests);
     put_tree_table(file, "trees.thresholds", MX_GGUF_F32, nodes, count, trees->thresholds);
     put_tree_table(file, "trees.leaves", MX_GGUF_F32, nodes + 1, count, trees->leaves);
+}
+
+static void put_classifiers(mx_gguf_writer *file, const mx_model *model) {
+    if (model->head == MX_HEAD_XGBOOST) put_trees(file, &model->trees);
+    if (has_feature_svm(model)) mx_svm_write(file, FEATURE_SVM, &model->svm);
+    if (mx_expert_count(model) == 0) return;
+    mx_svm_write(file, FLOW_SVM, &model->flow_svm);
+    mx_gguf_put_floats(file, "microexpr.expert_weights", model->expert_weights,
+                       mx_expert_count(model));
 }
 
 static void put_calibration(mx_gguf_writer *file, const mx_model *model) {
@@ -83,14 +96,15 @@ bool mx_model_write(const mx_model *model, uint8_t **bytes, size_t *size, mx_err
     if (!mx_model_check(model, error) || !mx_gguf_writer_open(ARCHITECTURE, &file, error))
         return false;
     mx_gguf_put_int(file, "microexpr.format", MX_MODEL_FORMAT);
-    mx_gguf_put_string(file, "microexpr.method", METHOD);
+    mx_gguf_put_string(file, "microexpr.method", mx_method_name(model->method));
     put_outputs(file, &model->outputs);
     put_settings(file, model);
     put_calibration(file, model);
     put_provenance(file, &model->provenance);
-    if (model->head == MX_HEAD_XGBOOST) put_trees(file, &model->trees);
-    bool ok = mx_graph_write(file, NETWORK, &model->graph, error) &&
-              mx_gguf_writer_finish(file, bytes, size, error);
+    put_classifiers(file, model);
+    bool ok =
+        (!mx_model_has_network(model) || mx_graph_write(file, NETWORK, &model->graph, error)) &&
+        mx_gguf_writer_finish(file, bytes, size, error);
     mx_gguf_writer_close(file);
     return ok;
 }
@@ -112,7 +126,7 @@ static bool get_count(const mx_gguf *file, const char *key, int *count, mx_error
     return mx_gguf_get_int(file, key, 0, INT_MAX, count, error);
 }
 
-static bool check_kind(const mx_gguf *file, mx_error *error) {
+static bool get_kind(const mx_gguf *file, mx_method *method, mx_error *error) {
     int format;
     if (!mx_gguf_get_int(file, "microexpr.format", 1, INT_MAX, &format, error)) return false;
     if (format > MX_MODEL_FORMAT)
@@ -120,13 +134,13 @@ static bool check_kind(const mx_gguf *file, mx_error *error) {
                        "the model has format version %d, but microexpr %s reads up to version %d; "
                        "update microexpr",
                        format, mx_version(), MX_MODEL_FORMAT);
-    mx_name method;
-    if (!get_name(file, "microexpr.method", &method, error)) return false;
-    if (strcmp(method.text, METHOD) != 0)
-        return mx_fail(error, MX_ERROR_INPUT,
-                       "expected a model of the method %s, got %s; update microexpr", METHOD,
-                       method.text);
-    return true;
+    mx_name name;
+    if (!get_name(file, "microexpr.method", &name, error)) return false;
+    for (*method = 0; *method < MX_METHOD_COUNT; ++*method)
+        if (strcmp(name.text, mx_method_name(*method)) == 0) return true;
+    return mx_fail(error, MX_ERROR_INPUT,
+                   "expected a method that microexpr %s knows, got %s; update microexpr",
+                   mx_version(), name.text);
 }
 
 static bool get_outputs(const mx_gguf *file, mx_outputs *outputs, mx_error *error) {
@@ -188,17 +202,25 @@ static bool get_head(const mx_gguf *file, mx_model *model, mx_error *error) {
         return mx_fail(error, MX_ERROR_INPUT,
                        "the model's head is %s, which microexpr %s does not know; update microexpr",
                        name.text, mx_version());
+    if (has_feature_svm(model)) return mx_svm_read(file, FEATURE_SVM, &model->svm, error);
     return model->head != MX_HEAD_XGBOOST ||
            get_trees(file, model->outputs.class_count, &model->trees, error);
 }
 
-static bool get_unit_floats(const mx_gguf *file, const char *key, int expected, float *values,
-                            mx_error *error) {
+static bool get_floats(const mx_gguf *file, const char *key, int expected, float *values,
+                       mx_error *error) {
     int count;
-    if (!mx_gguf_get_floats(file, key, values, MX_MAX_ACTION_UNITS, &count, error)) return false;
+    if (!mx_gguf_get_floats(file, key, values, expected, &count, error)) return false;
     if (count == expected) return true;
     return mx_fail(error, MX_ERROR_INPUT, "expected %d numbers in %s, got %d", expected, key,
                    count);
+}
+
+static bool get_experts(const mx_gguf *file, mx_model *model, mx_error *error) {
+    const int count = mx_expert_count(model);
+    return count == 0 ||
+           (mx_svm_read(file, FLOW_SVM, &model->flow_svm, error) &&
+            get_floats(file, "microexpr.expert_weights", count, model->expert_weights, error));
 }
 
 static bool get_calibration(const mx_gguf *file, mx_model *model, mx_error *error) {
@@ -206,8 +228,8 @@ static bool get_calibration(const mx_gguf *file, mx_model *model, mx_error *erro
     *calibration = mx_no_calibration();
     int count = model->outputs.unit_count;
     float slopes[MX_MAX_ACTION_UNITS], offsets[MX_MAX_ACTION_UNITS];
-    if (count > 0 && !(get_unit_floats(file, "calibration.unit_slopes", count, slopes, error) &&
-                       get_unit_floats(file, "calibration.unit_offsets", count, offsets, error)))
+    if (count > 0 && !(get_floats(file, "calibration.unit_slopes", count, slopes, error) &&
+                       get_floats(file, "calibration.unit_offsets", count, offsets, error)))
         return false;
     for (int i = 0; i < count; i++) calibration->units[i] = (mx_platt){slopes[i], offsets[i]};
     return mx_gguf_get_float(file, "calibration.softmax_temperature",
@@ -242,11 +264,13 @@ static bool get_provenance(const mx_gguf *file, mx_provenance *provenance, mx_er
 
 static bool get_model(const mx_gguf *file, size_t size, mx_model *model, mx_error *error) {
     model->checksum = mx_gguf_checksum(file);
-    return check_kind(file, error) && get_outputs(file, &model->outputs, error) &&
+    return get_kind(file, &model->method, error) && get_outputs(file, &model->outputs, error) &&
            get_settings(file, model, error) && get_head(file, model, error) &&
-           get_calibration(file, model, error) && get_provenance(file, &model->provenance, error) &&
+           get_experts(file, model, error) && get_calibration(file, model, error) &&
+           get_provenance(file, &model->provenance, error) &&
            get_subjects(file, size, &model->provenance, error) &&
-           mx_graph_read(file, NETWORK, &model->graph, error) && mx_model_check(model, error);
+           (!mx_model_has_network(model) || mx_graph_read(file, NETWORK, &model->graph, error)) &&
+           mx_model_check(model, error);
 }
 
 bool mx_model_open(const void *bytes, size_t size, mx_model **model, mx_error *error) {

@@ -49,4 +49,9 @@ typedef enum { MX_TRAINED_WEIGHTS, MX_TRAINED_AVERAGE, MX_TRAINED_GRADIENT } mx_
 /* Writes over the weights of `graph`: the one that the trainer was opened with, or a copy. */
 void mx_trainer_export(const mx_trainer *trainer, mx_trained what, mx_graph *graph);
 
+/* All that steps have changed, for a trainer that was opened in the same way to go on from. */
+size_t mx_trainer_state_bytes(const mx_trainer *trainer);
+void mx_trainer_save(const mx_trainer *trainer, uint8_t *state);
+void mx_trainer_restore(mx_trainer *trainer, const uint8_t *state);
+
 #endif

@@ -1,7 +1,10 @@
 #include "pipeline/recognizer.h"
 
 #include "base/memory.h"
+#include "learn/fusion.h"
 #include "nn/network.h"
+#include "pipeline/experts.h"
+#include "pipeline/flow_grid.h"
 #include "pipeline/network_input.h"
 
 #include <string.h>
@@ -17,10 +20,20 @@ struct mx_recognizer {
     bool streams[MX_STREAM_COUNT];
     mx_network *network;
     mx_runner *runner;
-    float *tree_scratch;
+    float *head_scratch;
+    float flow_grid[MX_FLOW_GRID_FLOATS];
     float flow[MX_INPUT_FLOATS], appearance[MX_INPUT_FLOATS];
     mx_input_scratch scratch;
 };
+
+static bool open_network(mx_recognizer *recognizer, mx_error *error) {
+    const mx_model *model = recognizer->model;
+    recognizer->nodes = mx_idsscnn_find_nodes(&model->graph);
+    for (int stream = 0; stream < MX_STREAM_COUNT; stream++)
+        recognizer->streams[stream] = mx_model_has_stream(model, stream);
+    return mx_network_open(&model->graph, recognizer->simd, &recognizer->network, error) &&
+           mx_runner_open(recognizer->network, &recognizer->runner, error);
+}
 
 bool mx_recognizer_open(const mx_model *model, mx_simd simd, mx_recognizer **recognizer,
                         mx_error *error) {
@@ -28,13 +41,10 @@ bool mx_recognizer_open(const mx_model *model, mx_simd simd, mx_recognizer **rec
     if (!opened) return false;
     opened->model = model;
     opened->simd = simd;
-    opened->nodes = mx_idsscnn_find_nodes(&model->graph);
-    for (int stream = 0; stream < MX_STREAM_COUNT; stream++)
-        opened->streams[stream] = mx_model_has_stream(model, stream);
-    opened->tree_scratch =
-        mx_allocate(mx_trees_scratch_floats(&model->trees), sizeof(float), error);
-    if (opened->tree_scratch && mx_network_open(&model->graph, simd, &opened->network, error) &&
-        mx_runner_open(opened->network, &opened->runner, error))
+    opened->head_scratch =
+        mx_allocate(mx_trees_scratch_floats(&model->trees) + mx_experts_scratch_floats(model),
+                    sizeof(float), error);
+    if (opened->head_scratch && (!mx_model_has_network(model) || open_network(opened, error)))
         return true;
     mx_recognizer_close(opened);
     *recognizer = NULL;
@@ -45,7 +55,7 @@ void mx_recognizer_close(mx_recognizer *recognizer) {
     if (!recognizer) return;
     mx_runner_close(recognizer->runner);
     mx_network_close(recognizer->network);
-    mx_free(recognizer->tree_scratch);
+    mx_free(recognizer->head_scratch);
     mx_free(recognizer);
 }
 
@@ -92,6 +102,10 @@ void mx_recognizer_read(mx_recognizer *recognizer, const mx_observation *observa
     const float weight = appearance_weight(recognizer, observation);
     const int sides = recognizer->model->averages_mirror ? 2 : 1;
     memset(reading, 0, sizeof *reading);
+    if (!recognizer->network) {
+        for (int i = 0; i < MX_COUNT(reading->attention); i++) reading->attention[i] = 1;
+        return;
+    }
     mx_flow_input(observation, &recognizer->scratch, recognizer->flow);
     if (weight > 0) mx_appearance_input(observation, recognizer->appearance);
     for (int side = 0; side < sides; side++) {
@@ -108,9 +122,23 @@ void mx_recognizer_score(mx_recognizer *recognizer, const mx_network_reading *re
     const mx_model *model = recognizer->model;
     if (model->head == MX_HEAD_XGBOOST)
         mx_trees_margins(&model->trees, recognizer->simd, reading->features, 1,
-                         recognizer->tree_scratch, scores);
+                         recognizer->head_scratch, scores);
+    else if (model->head == MX_HEAD_SVM)
+        mx_svm_scores(&model->svm, recognizer->simd, reading->features, recognizer->head_scratch,
+                      scores);
     else
         memcpy(scores, reading->logits, (size_t)model->outputs.class_count * sizeof *scores);
+}
+
+static void score_by_experts(mx_recognizer *recognizer, const mx_observation *observation,
+                             const mx_network_reading *reading, float *scores) {
+    const mx_model *model = recognizer->model;
+    float each[MX_EXPERT_COUNT * MX_MAX_CLASSES];
+    mx_flow_grid(observation, recognizer->flow_grid);
+    mx_expert_inputs clip = {recognizer->flow_grid, reading->features, reading->logits};
+    mx_ask_experts(model, recognizer->simd, clip, recognizer->head_scratch, each);
+    mx_expert_scores one = {each, NULL, 1, mx_expert_count(model), model->outputs.class_count};
+    mx_fuse(one, 0, model->expert_weights, scores);
 }
 
 static bool is_uncertain(const mx_recognition *recognition, int class_count) {
@@ -133,7 +161,10 @@ void mx_recognize(mx_recognizer *recognizer, const mx_observation *observation,
     *recognition = (mx_recognition){.nature = {[MX_NATURE_EXPRESSION] = 1}};
     memcpy(recognition->features, reading.features, sizeof reading.features);
     memcpy(recognition->attention, reading.attention, sizeof reading.attention);
-    mx_recognizer_score(recognizer, &reading, recognition->probabilities);
+    if (model->method == MX_METHOD_IDSSCNN)
+        mx_recognizer_score(recognizer, &reading, recognition->probabilities);
+    else
+        score_by_experts(recognizer, observation, &reading, recognition->probabilities);
     mx_softmax(recognition->probabilities, outputs->class_count,
                calibration->temperatures[model->head], recognition->probabilities);
     for (int i = 0; i < outputs->unit_count; i++)

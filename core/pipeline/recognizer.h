@@ -1,4 +1,4 @@
-/* Names what an observation shows: IDSSCNN's features, then the model's head and calibration. */
+/* Names what an observation shows: the model's head or its experts, then its calibration. */
 #ifndef MX_PIPELINE_RECOGNIZER_H
 #define MX_PIPELINE_RECOGNIZER_H
 
@@ -11,7 +11,7 @@ typedef struct {
     float probabilities[MX_MAX_CLASSES];     /* given that it is an expression */
     float action_units[MX_MAX_ACTION_UNITS]; /* probabilities, in the model's order */
     float nature[MX_NATURE_COUNT];           /* 1, 0, 0 from a model that did not learn it */
-    float features[MX_FEATURE_COUNT];
+    float features[MX_FEATURE_COUNT];        /* all 0 without a network */
     /* CBAM's spatial weights over the crop, row by row, from 0 to 1: the flow stream's if the model
      * has one. All 1 without CBAM. */
     float attention[MX_ATTENTION_SIDE * MX_ATTENTION_SIDE];
@@ -38,7 +38,7 @@ typedef struct {
 
 void mx_recognizer_read(mx_recognizer *recognizer, const mx_observation *observation,
                         mx_network_reading *reading);
-/* The classes' scores from the model's head, before calibration. */
+/* The classes' scores from the head of an IDSSCNN model, before calibration. */
 void mx_recognizer_score(mx_recognizer *recognizer, const mx_network_reading *reading,
                          float *scores);
 

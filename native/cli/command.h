@@ -33,7 +33,7 @@ typedef struct {
     bool required;
 } mx_option;
 
-enum { MX_MAX_OPTIONS = 32, MX_MAX_USES = 16, MX_ANY_COUNT = 1 << 30 };
+enum { MX_MAX_OPTIONS = 48, MX_MAX_USES = 16, MX_ANY_COUNT = 1 << 30 };
 
 /* All zeros for an option that was not given and has no default. */
 typedef struct {

@@ -16,7 +16,7 @@ static const char EMPTY_BAR[] = "------------------------";
 void mx_progress_start(mx_progress *progress, const char *task, int64_t total) {
     progress->task = task;
     progress->total = total;
-    progress->in_terminal = mx_is_terminal(stderr);
+    progress->in_terminal = task && mx_is_terminal(stderr);
     progress->started_ms = (int64_t)mx_clock_ms();
     progress->done = 0;
     progress->paused = false;
@@ -38,6 +38,7 @@ static void describe(const mx_progress *progress, int64_t done, int64_t elapsed_
 }
 
 void mx_progress_add(mx_progress *progress, int64_t steps) {
+    if (!progress->task) return;
     int64_t done = atomic_fetch_add(&progress->done, steps) + steps;
     int64_t elapsed_ms = (int64_t)mx_clock_ms() - progress->started_ms;
     int64_t due_ms = progress->due_ms;

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 typedef struct {
-    const char *task; /* "Training"; it must outlive the progress */
+    const char *task; /* "Training"; it must outlive the progress. NULL shows nothing. */
     int64_t total;    /* 0 when unknown; an estimate will do */
     bool in_terminal;
     int64_t started_ms;

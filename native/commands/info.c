@@ -15,7 +15,7 @@ typedef struct {
 } feature;
 
 typedef struct {
-    feature items[7];
+    feature items[8];
 } build_features;
 
 static build_features list_features(void) {
@@ -30,6 +30,7 @@ static build_features list_features(void) {
         {"json", "JSON output", MX_HAS_JANSSON},
         {"finder", "face finder", has_finder},
         {"xgboost", "XGBoost training", MX_HAS_XGBOOST},
+        {"libsvm", "SVM training", MX_HAS_LIBSVM},
         {"threads", "threads", MX_HAS_THREADS},
     }};
 }
@@ -73,6 +74,37 @@ static void print_outputs(const mx_outputs *outputs) {
                                 : "if no class stands out");
 }
 
+static void print_svm(const char *title, const mx_svm *svm) {
+    if (!svm->vectors) return;
+    start_line(title);
+    printf("%s kernel, %d support vectors\n", mx_kernel_name(svm->kernel.type),
+           svm->shape.vector_count);
+}
+
+static void print_classifiers(const mx_model *model) {
+    print_line("method", mx_method_name(model->method));
+    if (mx_model_has_network(model)) {
+        start_line("network");
+        printf("IDSSCNN %s CBAM, %zu parameters\n",
+               mx_model_has_attention(model) ? "with" : "without",
+               mx_graph_parameter_count(&model->graph));
+        start_line("streams");
+        printf("%s (appearance weight %g)\n", streams_of(model), model->appearance_weight);
+    }
+    start_line("head");
+    printf("%s", mx_head_name(model->head));
+    if (model->head == MX_HEAD_XGBOOST)
+        printf(", %d trees of depth %d", model->trees.shape.count, model->trees.shape.depth);
+    printf(", temperature %.3g\n", model->calibration.temperatures[model->head]);
+    print_svm("flow SVM", &model->flow_svm);
+    print_svm("feature SVM", &model->svm);
+    if (model->method != MX_METHOD_FUSED) return;
+    const float *weights = model->expert_weights;
+    start_line("weights");
+    printf("flow SVM %.2f, feature SVM %.2f, network %.2f\n", weights[MX_EXPERT_FLOW],
+           weights[MX_EXPERT_FEATURES], weights[MX_EXPERT_NETWORK]);
+}
+
 static void print_model(const mx_model *model, const char *name) {
     const mx_provenance *training = &model->provenance;
     const mx_preprocessing *evm = &model->preprocessing;
@@ -80,16 +112,7 @@ static void print_model(const mx_model *model, const char *name) {
     mx_print_text(stdout, name);
     printf(" (format %d, checksum %08" PRIx32 ")\n", MX_MODEL_FORMAT, model->checksum);
     print_outputs(&model->outputs);
-    start_line("network");
-    printf("IDSSCNN %s CBAM, %zu parameters\n", mx_model_has_attention(model) ? "with" : "without",
-           mx_graph_parameter_count(&model->graph));
-    start_line("streams");
-    printf("%s (appearance weight %g)\n", streams_of(model), model->appearance_weight);
-    start_line("head");
-    printf("%s", mx_head_name(model->head));
-    if (model->head == MX_HEAD_XGBOOST)
-        printf(", %d trees of depth %d", model->trees.shape.count, model->trees.shape.depth);
-    printf(", temperature %.3g\n", model->calibration.temperatures[model->head]);
+    print_classifiers(model);
     start_line("magnification");
     printf("%g times, from %g to %g Hz\n", evm->magnification, evm->low_hz, evm->high_hz);
     print_line("trained on", training->description);
@@ -118,22 +141,33 @@ static json_t *training_json(const mx_provenance *training) {
         "subjects", names_json(training->subjects, training->subject_count));
 }
 
+static json_t *svm_json(const mx_svm *svm) {
+    if (!svm->vectors) return json_null();
+    return json_pack("{ss si}", "kernel", mx_kernel_name(svm->kernel.type), "vectors",
+                     svm->shape.vector_count);
+}
+
 static json_t *model_json(const mx_model *model) {
+    json_t *weights = json_array();
+    for (int i = 0; i < mx_expert_count(model); i++)
+        weights = mx_json_and_then(weights, mx_json_number(model->expert_weights[i], 4));
     const mx_preprocessing *evm = &model->preprocessing;
     json_t *units = json_array();
     for (int i = 0; i < model->outputs.unit_count; i++)
         units = mx_json_and_then(units, json_sprintf("AU%d", model->outputs.units[i]));
     return json_pack(
-        "{si so ss so so sb sI ss sb so sb ss si so s{so so so} so}", "format", MX_MODEL_FORMAT,
-        "checksum", json_sprintf("%08" PRIx32, model->checksum), "method", "idsscnn", "classes",
+        "{si so ss so so sb sI ss sb so sb ss si so so so so s{so so so} so}", "format",
+        MX_MODEL_FORMAT, "checksum", json_sprintf("%08" PRIx32, model->checksum), "method",
+        mx_method_name(model->method), "classes",
         names_json(model->outputs.classes, model->outputs.class_count), "actionUnits", units,
         "judgesMovement", model->outputs.has_nature, "parameters",
         (json_int_t)mx_graph_parameter_count(&model->graph), "streams", streams_of(model), "cbam",
         mx_model_has_attention(model), "appearanceWeight",
         mx_json_number(model->appearance_weight, 4), "averagesMirror", model->averages_mirror,
-        "head", mx_head_name(model->head), "trees", model->trees.shape.count, "temperature",
-        mx_json_number(model->calibration.temperatures[model->head], 4), "preprocessing",
-        "magnification", mx_json_number(evm->magnification, 4), "lowHz",
+        "head", mx_head_name(model->head), "trees", model->trees.shape.count, "svm",
+        svm_json(&model->svm), "flowSvm", svm_json(&model->flow_svm), "expertWeights", weights,
+        "temperature", mx_json_number(model->calibration.temperatures[model->head], 4),
+        "preprocessing", "magnification", mx_json_number(evm->magnification, 4), "lowHz",
         mx_json_number(evm->low_hz, 4), "highHz", mx_json_number(evm->high_hz, 4), "training",
         training_json(&model->provenance));
 }

@@ -29,7 +29,7 @@ static const mx_option OPTIONS[] = {
     [BY] = MX_BY_OPTION,
     [HEAD] = {.name = "head",
               .type = MX_OPTION_CHOICE,
-              .value = "xgboost|softmax",
+              .value = "xgboost|softmax|svm",
               .help = "what names the class (default: the model's own)"},
     [ROUTE] = {.name = "route",
                .type = MX_OPTION_CHOICE,
@@ -61,7 +61,8 @@ static bool check_usage(const mx_value *values, mx_error *error) {
 static bool adjust_model(const mx_value *values, mx_model *model, mx_error *error) {
     if (values[HEAD].given) {
         mx_head head = (mx_head)values[HEAD].integer;
-        if (head != MX_HEAD_SOFTMAX && head != model->head)
+        bool has_softmax = model->method == MX_METHOD_IDSSCNN;
+        if (head != model->head && !(head == MX_HEAD_SOFTMAX && has_softmax))
             return mx_fail(error, MX_ERROR_INPUT, "the model has no %s head, only %s",
                            mx_head_name(head), mx_head_name(model->head));
         model->head = head;
@@ -81,7 +82,7 @@ static mx_pipeline pipeline_of(const mx_model *model, mx_route route, const mx_m
     bool appearance = mx_model_has_stream(model, MX_STREAM_SPATIAL) &&
                       model->appearance_weight > 0 && route == MX_ROUTE_FULL && has_frames;
     return (mx_pipeline){
-        .method = "idsscnn",
+        .method = mx_method_name(model->method),
         .head = mx_head_name(model->head),
         .streams = mx_streams_name(appearance, mx_model_has_stream(model, MX_STREAM_TEMPORAL)),
         .has_cbam = mx_model_has_attention(model),

@@ -2,31 +2,9 @@
 
 #include "io/image.h"
 #include "system/output.h"
+#include "train/hash.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
-    return hash ^ (hash >> 29);
-}
-
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    const uint8_t *next = bytes;
-    uint64_t word;
-    hash = mix(hash, size);
-    for (; size >= sizeof word; size -= sizeof word, next += sizeof word) {
-        memcpy(&word, next, sizeof word);
-        hash = mix(hash, word);
-    }
-    word = 0;
-    memcpy(&word, next, size);
-    return mix(hash, word);
-}
-
-static uint64_t hash_text(uint64_t hash, const char *text) {
-    return hash_bytes(hash, text, strlen(text));
-}
 
 static bool hash_file(uint64_t *hash, const char *path, mx_error *error) {
     FILE *file = mx_file_open(path, error);
@@ -35,7 +13,7 @@ static bool hash_file(uint64_t *hash, const char *path, mx_error *error) {
     size_t size;
     do {
         size = fread(chunk, 1, sizeof chunk, file);
-        *hash = hash_bytes(*hash, chunk, size);
+        *hash = mx_hash_bytes(*hash, chunk, size);
     } while (size == sizeof chunk);
     bool failed = ferror(file);
     fclose(file);
@@ -50,7 +28,7 @@ static bool hash_folder(uint64_t *hash, const char *folder, mx_error *error) {
     for (int i = 0; ok && i < names.count; i++) {
         if (!mx_is_image_name(names.names[i])) continue;
         char path[MX_MAX_PATH];
-        *hash = hash_text(*hash, names.names[i]);
+        *hash = mx_hash_text(*hash, names.names[i]);
         ok = mx_path_format(path, error, "%s/%s", folder, names.names[i]) &&
              hash_file(hash, path, error);
     }
@@ -61,9 +39,9 @@ static bool hash_folder(uint64_t *hash, const char *folder, mx_error *error) {
 bool mx_cache_path(const char *folder, const mx_manifest_row *row, mx_preprocessing preprocessing,
                    char path[MX_MAX_PATH], mx_error *error) {
     const double numbers[] = {(double)row->onset, (double)row->apex, (double)row->offset, row->fps};
-    uint64_t hash = hash_text(0, mx_version());
-    hash = hash_bytes(hash, &preprocessing, sizeof preprocessing);
-    hash = hash_bytes(hash, numbers, sizeof numbers);
+    uint64_t hash = mx_hash_text(0, mx_version());
+    hash = mx_hash_bytes(hash, &preprocessing, sizeof preprocessing);
+    hash = mx_hash_bytes(hash, numbers, sizeof numbers);
     return (mx_is_folder(row->path) ? hash_folder : hash_file)(&hash, row->path, error) &&
            (!row->landmarks || hash_file(&hash, row->landmarks, error)) &&
            mx_path_format(path, error, "%s/%016" PRIx64 ".clip", folder, hash);
@@ -76,13 +54,13 @@ bool mx_cache_read(const char *path, mx_packed *packed) {
     bool whole = fread(packed, sizeof *packed, 1, file) == 1 &&
                  fread(&checksum, sizeof checksum, 1, file) == 1;
     fclose(file);
-    return whole && checksum == hash_bytes(0, packed, sizeof *packed);
+    return whole && checksum == mx_hash_bytes(0, packed, sizeof *packed);
 }
 
 bool mx_cache_write(const char *path, const mx_packed *packed, mx_error *error) {
     mx_output output;
     if (!mx_output_open(path, &output, error)) return false;
-    uint64_t checksum = hash_bytes(0, packed, sizeof *packed);
+    uint64_t checksum = mx_hash_bytes(0, packed, sizeof *packed);
     fwrite(packed, sizeof *packed, 1, output.stream);
     fwrite(&checksum, sizeof checksum, 1, output.stream);
     return mx_output_commit(&output, error);

@@ -1,7 +1,9 @@
 #include "train/examples.h"
 
 #include "base/memory.h"
+#include "learn/splits.h"
 #include "train/cache.h"
+#include "train/hash.h"
 #include "train/labels.h"
 
 #include <stdlib.h>
@@ -25,7 +27,10 @@ bool mx_examples_list(const mx_manifest *manifest, mx_examples *examples, mx_err
 }
 
 void mx_examples_free(mx_examples *examples) {
-    for (int i = 0; i < examples->count; i++) mx_free(examples->items[i].observation);
+    for (int i = 0; i < examples->count; i++) {
+        mx_free(examples->items[i].observation);
+        mx_free(examples->items[i].reading);
+    }
     mx_free(examples->items);
     *examples = (mx_examples){0};
 }
@@ -61,6 +66,41 @@ bool mx_examples_observe(const mx_clip_source *source, const char *cache, mx_exa
     if (cache && !mx_folder_create(cache, error)) return false;
     observing job = {source, cache, examples};
     return mx_for_each_row(source, "Reading clips", observe_example, &job, error);
+}
+
+uint64_t mx_hash_labels(uint64_t hash, mx_examples examples) {
+    for (int i = 0; i < examples.count; i++) {
+        const mx_example *example = &examples.items[i];
+        hash = mx_hash_text(mx_hash_text(hash, example->subject.text), example->label);
+        hash = mx_hash_bytes(hash, example->units->states, sizeof example->units->states);
+    }
+    return hash;
+}
+
+uint64_t mx_hash_observations(uint64_t hash, mx_examples examples) {
+    for (int i = 0; i < examples.count; i++)
+        hash = mx_hash_bytes(hash, examples.items[i].observation, sizeof(mx_packed));
+    return hash;
+}
+
+static const char *subject_of(const void *context, int item) {
+    return ((const mx_example *)context)[item].subject.text;
+}
+
+bool mx_group_by_subject(mx_examples examples, mx_groups *subjects, mx_error *error) {
+    return mx_groups_make(subject_of, examples.items, examples.count, subjects, error);
+}
+
+bool mx_deal_by_subject(mx_examples examples, int fold_count, uint64_t seed, int *folds,
+                        mx_error *error) {
+    mx_groups subjects = {0};
+    int *numbers = mx_allocate((size_t)examples.count, sizeof *numbers, error);
+    bool ok = numbers && mx_group_by_subject(examples, &subjects, error);
+    if (ok) mx_number_items(&subjects, numbers);
+    ok = ok && mx_split_by_subject(numbers, examples.count, fold_count, seed, folds, error);
+    mx_groups_free(&subjects);
+    mx_free(numbers);
+    return ok;
 }
 
 bool mx_examples_have_reserved(mx_examples examples) {

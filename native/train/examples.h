@@ -2,7 +2,8 @@
 #ifndef MX_TRAIN_EXAMPLES_H
 #define MX_TRAIN_EXAMPLES_H
 
-#include "model/model.h"
+#include "pipeline/recognizer.h"
+#include "train/groups.h"
 #include "train/observer.h"
 #include "train/packed.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     const char *label;
     const mx_action_units *units;
     mx_packed *observation;
+    mx_network_reading *reading; /* by the starting model, for the method fused */
 } mx_example;
 
 typedef struct {
@@ -24,8 +26,17 @@ bool mx_examples_list(const mx_manifest *manifest, mx_examples *examples, mx_err
 /* Observes those of mx_examples_list. `cache` is a folder, or NULL. */
 bool mx_examples_observe(const mx_clip_source *source, const char *cache, mx_examples examples,
                          mx_error *error);
-/* Frees a list from mx_examples_list with its observations. */
+/* Frees a list from mx_examples_list with its observations and readings. */
 void mx_examples_free(mx_examples *examples);
+
+/* Both go on from `hash`. The first takes all that the manifest says of the examples. */
+uint64_t mx_hash_labels(uint64_t hash, mx_examples examples);
+uint64_t mx_hash_observations(uint64_t hash, mx_examples examples);
+
+bool mx_group_by_subject(mx_examples examples, mx_groups *subjects, mx_error *error);
+/* Writes each example's fold, as mx_split_by_subject does. */
+bool mx_deal_by_subject(mx_examples examples, int fold_count, uint64_t seed, int *folds,
+                        mx_error *error);
 
 /* Whether any has one of the reserved labels. */
 bool mx_examples_have_reserved(mx_examples examples);

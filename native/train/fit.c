@@ -1,9 +1,7 @@
 #include "train/fit.h"
 
 #include "base/memory.h"
-#include "cli/terminal.h"
-#include "learn/splits.h"
-#include "train/groups.h"
+#include "train/checkpoint.h"
 #include "train/labels.h"
 #include "train/stages.h"
 
@@ -13,22 +11,6 @@
  * not follow the seed, so a model that goes on from one of the same clips calibrates on subjects
  * that neither has seen. */
 enum { FOLDS = 8, FOLD_SEED = 1, NO_FOLD = -1 };
-
-static const char *subject_of(const void *context, int item) {
-    return ((const mx_examples *)context)->items[item].subject.text;
-}
-
-static bool deal_folds(mx_examples examples, const mx_groups *subjects, int *folds,
-                       mx_error *error) {
-    int *numbers = mx_allocate((size_t)examples.count, sizeof *numbers, error);
-    if (!numbers) return false;
-    for (int group = 0; group < subjects->count; group++)
-        for (int i = subjects->starts[group]; i < subjects->starts[group + 1]; i++)
-            numbers[subjects->members[i].item] = group;
-    bool ok = mx_split_by_subject(numbers, examples.count, FOLDS, FOLD_SEED, folds, error);
-    mx_free(numbers);
-    return ok;
-}
 
 /* A fold may be set aside if it has expressions, and leaves at least half of every class. */
 static bool can_spare(mx_examples examples, const mx_outputs *outputs, const int *folds, int fold) {
@@ -45,10 +27,9 @@ static bool can_spare(mx_examples examples, const mx_outputs *outputs, const int
 }
 
 /* Copies the examples to `sorted`, with those set aside last, and counts these. */
-static bool set_aside(mx_examples examples, const mx_groups *subjects, mx_model *model,
-                      mx_example *sorted, mx_error *error) {
+static bool set_aside(mx_examples examples, mx_model *model, mx_example *sorted, mx_error *error) {
     int *folds = mx_allocate((size_t)examples.count, sizeof *folds, error);
-    bool ok = folds && deal_folds(examples, subjects, folds, error);
+    bool ok = folds && mx_deal_by_subject(examples, FOLDS, FOLD_SEED, folds, error);
     int spare = NO_FOLD;
     for (int fold = 0; ok && spare == NO_FOLD && fold < FOLDS; fold++)
         if (can_spare(examples, &model->outputs, folds, fold)) spare = fold;
@@ -76,6 +57,7 @@ static bool record_subjects(const mx_groups *subjects, const mx_model *start,
 
 static void record_recipe(const mx_recipe *recipe, mx_model *model) {
     mx_provenance *provenance = &model->provenance;
+    model->method = recipe->method;
     model->preprocessing = mx_recipe_preprocessing(recipe);
     model->appearance_weight = recipe->appearance_weight;
     model->averages_mirror = recipe->averages_mirror;
@@ -83,37 +65,49 @@ static void record_recipe(const mx_recipe *recipe, mx_model *model) {
     snprintf(provenance->recipe.text, MX_NAME_SIZE, "%s%s", recipe->name,
              recipe->freeze ? ", frozen" : "");
     snprintf(provenance->seed.text, MX_NAME_SIZE, "%" PRIu64, recipe->seed);
-    if (recipe->start)
-        snprintf(provenance->started_from.text, MX_NAME_SIZE, "model %08" PRIx32,
-                 recipe->start->checksum);
-    else
-        snprintf(provenance->started_from.text, MX_NAME_SIZE, "scratch");
+    provenance->started_from = mx_recipe_origin(recipe);
 }
 
 /* While the features stay as they were, what the starting model knew stays true. Its sense of what
  * is no expression holds only for its own classes. With no epochs, no logit can be added. */
-static void inherit_outputs(const mx_recipe *recipe, mx_model *model) {
-    if (!recipe->start || (!recipe->freeze && recipe->epochs != 0)) return;
-    const mx_outputs *old = &recipe->start->outputs, wanted = model->outputs;
-    mx_outputs *outputs = &model->outputs;
-    const bool learns = recipe->epochs != 0;
+static bool inherits(const mx_recipe *recipe) {
+    return recipe->start && (recipe->freeze || recipe->epochs == 0);
+}
 
-    outputs->unit_count = 0;
-    for (int number = 1; number < MX_FACS_NUMBERS; number++) {
-        int known = mx_find_unit(old, number);
-        if (known < 0 && !(learns && mx_find_unit(&wanted, number) >= 0)) continue;
-        if (outputs->unit_count == MX_MAX_ACTION_UNITS) break;
-        if (known >= 0)
-            model->calibration.units[outputs->unit_count] = recipe->start->calibration.units[known];
-        outputs->units[outputs->unit_count++] = number;
-    }
-
-    bool keeps_nature = old->has_nature;
+static bool inherits_nature(const mx_recipe *recipe, const mx_outputs *outputs) {
+    const mx_outputs *old = &recipe->start->outputs;
     for (int i = 0; i < outputs->class_count; i++)
-        keeps_nature = keeps_nature && mx_find_class(old, outputs->classes[i].text) >= 0;
-    outputs->has_nature = keeps_nature || (learns && wanted.has_nature);
-    if (keeps_nature)
-        model->calibration.nature_temperature = recipe->start->calibration.nature_temperature;
+        if (mx_find_class(old, outputs->classes[i].text) < 0) return false;
+    return old->has_nature;
+}
+
+bool mx_fit_outputs(mx_examples examples, const mx_recipe *recipe, mx_outputs *outputs,
+                    mx_error *error) {
+    if (!mx_examples_outputs(examples, outputs, error)) return false;
+    if (recipe->epochs == 0) {
+        outputs->unit_count = 0;
+        outputs->has_nature = false;
+    }
+    if (!inherits(recipe)) return true;
+    const mx_outputs learned = *outputs;
+    outputs->unit_count = 0;
+    for (int number = 1; number < MX_FACS_NUMBERS; number++)
+        if (outputs->unit_count < MX_MAX_ACTION_UNITS &&
+            (mx_find_unit(&recipe->start->outputs, number) >= 0 ||
+             mx_find_unit(&learned, number) >= 0))
+            outputs->units[outputs->unit_count++] = number;
+    outputs->has_nature = learned.has_nature || inherits_nature(recipe, outputs);
+    return true;
+}
+
+static void inherit_calibration(const mx_recipe *recipe, mx_model *model) {
+    const mx_model *start = recipe->start;
+    for (int i = 0; i < model->outputs.unit_count; i++) {
+        int known = mx_find_unit(&start->outputs, model->outputs.units[i]);
+        if (known >= 0) model->calibration.units[i] = start->calibration.units[known];
+    }
+    if (inherits_nature(recipe, &model->outputs))
+        model->calibration.nature_temperature = start->calibration.nature_temperature;
 }
 
 static bool has_any_appearance(mx_examples examples) {
@@ -135,35 +129,47 @@ static mx_recipe suit_to_clips(mx_recipe recipe, mx_examples examples) {
     return recipe;
 }
 
-static bool run_stages(mx_stage fitting, mx_model *model, mx_error *error) {
-    int aside = model->provenance.calibration_clips;
-    fitting.examples.count -= aside;
-    mx_stage calibrating = fitting;
-    calibrating.examples = (mx_examples){fitting.examples.items + fitting.examples.count, aside};
-    if (aside == 0)
-        mx_note("No subject can be spared for calibration, so probabilities may be too sure");
-    return mx_fit_network(&fitting, model, error) && mx_fit_head(&fitting, model, error) &&
-           (aside == 0 || mx_fit_calibration(&calibrating, model, error));
+static bool fit_idsscnn(mx_stage stage, mx_model *model, mx_error *error) {
+    mx_example *sorted = mx_allocate((size_t)stage.examples.count, sizeof *sorted, error);
+    bool ok = sorted && set_aside(stage.examples, model, sorted, error);
+    if (ok) {
+        const int aside = model->provenance.calibration_clips, kept = stage.examples.count - aside;
+        mx_stage fitting = stage, calibrating = stage;
+        fitting.examples = (mx_examples){sorted, kept};
+        calibrating.examples = (mx_examples){sorted + kept, aside};
+        ok = mx_fit_network(&fitting, model, error) && mx_fit_head(&fitting, model, error) &&
+             (aside == 0 || mx_fit_calibration(&calibrating, model, error));
+    }
+    mx_free(sorted);
+    return ok;
 }
 
-bool mx_fit(mx_examples examples, const mx_recipe *recipe, const mx_parallel *parallel,
+static bool run_stages(const mx_stage *stage, mx_model *model, mx_error *error) {
+    record_recipe(stage->recipe, model);
+    if (inherits(stage->recipe)) inherit_calibration(stage->recipe, model);
+    model->provenance.clips = stage->examples.count;
+    if (model->method == MX_METHOD_IDSSCNN) return fit_idsscnn(*stage, model, error);
+    return (!mx_model_has_network(model) || mx_fit_network(stage, model, error)) &&
+           mx_fit_experts(stage, model, error);
+}
+
+bool mx_fit(mx_examples examples, const mx_recipe *recipe, const mx_fit_means *means,
             mx_model **model, mx_error *error) {
     const mx_recipe suited = suit_to_clips(*recipe, examples);
+    char checkpoint[MX_MAX_PATH];
+    const mx_stage stage = {examples, &suited, &means->parallel,
+                            means->checkpoints && recipe->epochs != 0 ? checkpoint : NULL,
+                            means->quiet};
     mx_groups subjects = {0};
     mx_model *fitted = mx_allocate(1, sizeof *fitted, error);
-    mx_example *sorted = mx_allocate((size_t)examples.count, sizeof *sorted, error);
-    bool ok = fitted && sorted && mx_examples_outputs(examples, &fitted->outputs, error) &&
-              mx_groups_make(subject_of, &examples, examples.count, &subjects, error) &&
+    bool ok = fitted && mx_fit_outputs(examples, recipe, &fitted->outputs, error) &&
+              mx_group_by_subject(examples, &subjects, error) &&
               record_subjects(&subjects, recipe->start, &fitted->provenance, error) &&
-              set_aside(examples, &subjects, fitted, sorted, error);
-    if (ok) {
-        record_recipe(&suited, fitted);
-        inherit_outputs(&suited, fitted);
-        fitted->provenance.clips = examples.count;
-        ok = run_stages((mx_stage){{sorted, examples.count}, &suited, parallel}, fitted, error);
-    }
+              (!stage.checkpoint ||
+               mx_checkpoint_path(means->checkpoints, examples, recipe, checkpoint, error)) &&
+              run_stages(&stage, fitted, error);
     mx_groups_free(&subjects);
-    mx_free(sorted);
+    if (ok && stage.checkpoint) remove(checkpoint);
     if (!ok) mx_model_close(fitted);
     *model = ok ? fitted : NULL;
     return ok;

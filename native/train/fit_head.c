@@ -8,6 +8,7 @@
 
 /* A small set is seen several times over, and of a large one a sample is enough. */
 enum { USUAL_VIEWS = 4000, MOST_VIEWS = 16000 };
+_Static_assert((int)USUAL_VIEWS <= (int)MX_MAX_SVM_ROWS, "an SVM sees every clip of a small set");
 
 typedef struct {
     int count;
@@ -23,8 +24,9 @@ static void choose_views(const mx_stage *stage, const mx_outputs *outputs, featu
             table->examples[clips++] = i;
     mx_random random = mx_stage_random(stage, MX_DRAW_HEAD, MOST_VIEWS);
     mx_random_shuffle(&random, table->examples, clips);
-    int views_each = mx_clamp_int(USUAL_VIEWS / mx_max_int(clips, 1), 1, stage->recipe->tree_views);
-    table->count = mx_min_int(clips * views_each, MOST_VIEWS);
+    int views_each = mx_clamp_int(USUAL_VIEWS / mx_max_int(clips, 1), 1, stage->recipe->head_views);
+    table->count = mx_min_int(clips * views_each,
+                              stage->recipe->head == MX_HEAD_SVM ? MX_MAX_SVM_ROWS : MOST_VIEWS);
 
     float class_weights[MX_MAX_CLASSES];
     mx_class_weights(stage, outputs, class_weights);
@@ -44,14 +46,24 @@ static void take_features(void *context, int view, mx_recognizer *recognizer,
            sizeof reading->features);
 }
 
-static bool fit_trees(const feature_table *table, mx_boost_settings settings, mx_model *model,
+static bool fit_svm(const mx_stage *stage, const feature_table *table, mx_model *model,
+                    mx_error *error) {
+    mx_svm_rows rows = {{table->features, table->count, MX_FEATURE_COUNT},
+                        table->labels,
+                        model->outputs.class_count,
+                        stage->recipe->balances_classes};
+    return mx_train_svm(&rows, stage->recipe->svm, &model->svm, error);
+}
+
+static bool fit_trees(const mx_stage *stage, const feature_table *table, mx_model *model,
                       mx_error *error) {
+    const mx_boost_settings settings = stage->recipe->boost;
     mx_boost_rows rows = {table->features, table->labels,    table->weights,
                           table->count,    MX_FEATURE_COUNT, model->outputs.class_count};
     mx_booster *booster;
     if (!mx_booster_open(&rows, settings, &booster, error)) return false;
     mx_progress progress;
-    mx_progress_start(&progress, "Growing trees", settings.rounds);
+    mx_progress_start(&progress, mx_stage_title(stage, "Growing trees"), settings.rounds);
     bool ok = true;
     for (int round = 0; ok && round < settings.rounds; round++) {
         ok = mx_booster_grow(booster, error);
@@ -78,7 +90,7 @@ bool mx_fit_head(const mx_stage *stage, mx_model *model, mx_error *error) {
         mx_views views = {"Reading features", MX_DRAW_HEAD, table.count,
                           table.examples,     &table,       take_features};
         ok = mx_read_views(stage, model, &views, error) &&
-             fit_trees(&table, stage->recipe->boost, model, error);
+             (model->head == MX_HEAD_SVM ? fit_svm : fit_trees)(stage, &table, model, error);
     }
     mx_free(table.examples);
     mx_free(table.labels);

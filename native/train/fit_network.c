@@ -5,6 +5,8 @@
 #include "cli/progress.h"
 #include "cli/terminal.h"
 #include "pipeline/network_input.h"
+#include "system/clock.h"
+#include "train/checkpoint.h"
 #include "train/loss.h"
 
 #include <math.h>
@@ -13,6 +15,8 @@ static const float WARM_UP_SHARE = 0.05F;                          /* of all ste
 static const float AVERAGED_SHARE = 0.1F;                          /* of the steps so far, about */
 static const float PLATEAU_DAMPING = 0.8F, PLATEAU_CHANGE = 1e-4F; /* the paper's */
 enum { EPOCH_NOTES = 10 };
+/* Writing a checkpoint takes about a hundredth of this. */
+static const double CHECKPOINT_INTERVAL_MS = 10000;
 
 /* ---- The graph to start from ---- */
 
@@ -77,10 +81,10 @@ typedef struct {
     mx_trainer *trainer;
     loader *loaders; /* for each worker */
     int *order;      /* of the examples in this epoch */
-    int epoch, epochs;
+    int epochs;
+    mx_checkpoint reached;
     int batch_start; /* in `order` */
     int64_t step, steps;
-    float damping; /* for MX_SCHEDULE_PLATEAU */
     mx_progress progress;
 } training;
 
@@ -91,7 +95,8 @@ static const mx_example *example_of(const training *run, int sample) {
 static void load_sample(void *context, int sample, int worker, float **inputs) {
     const training *run = context;
     loader *own = &run->loaders[worker];
-    int64_t view = (int64_t)run->epoch * run->stage->examples.count + run->batch_start + sample;
+    int64_t view =
+        (int64_t)run->reached.epochs_done * run->stage->examples.count + run->batch_start + sample;
     mx_random random = mx_stage_random(run->stage, MX_DRAW_NETWORK, view);
     const mx_observation *seen = mx_augment(&own->augmenter, &run->augmentation,
                                             example_of(run, sample)->observation, &random);
@@ -114,17 +119,21 @@ static mx_update next_update(const training *run) {
     if (recipe->schedule == MX_SCHEDULE_COSINE)
         update.rate *= fminf(done / WARM_UP_SHARE, 1) * (1 + cosf((float)MX_PI * done)) / 2;
     else
-        update.rate *= run->damping;
+        update.rate *= run->reached.damping;
     if (recipe->averages_weights)
         update.average_keep = 1 - 1 / (1 + AVERAGED_SHARE * (float)run->step);
     return update;
 }
 
+static void shuffle_examples(training *run, int epoch) {
+    mx_random random = mx_stage_random(run->stage, MX_DRAW_ORDER, epoch);
+    mx_random_shuffle(&random, run->order, run->stage->examples.count);
+}
+
 /* Returns the mean loss. */
 static float run_epoch(training *run) {
     const int count = run->stage->examples.count, batch_size = run->stage->recipe->batch_size;
-    mx_random random = mx_stage_random(run->stage, MX_DRAW_ORDER, run->epoch);
-    mx_random_shuffle(&random, run->order, count);
+    shuffle_examples(run, run->reached.epochs_done);
     /* Batches of nearly equal size: a small last one would take a noisy step. */
     const int batches = (count + batch_size - 1) / batch_size;
     double loss = 0;
@@ -140,27 +149,61 @@ static float run_epoch(training *run) {
     return (float)(loss / count);
 }
 
-static bool run_epochs(training *run, mx_error *error) {
-    const mx_recipe *recipe = run->stage->recipe;
-    const int count = run->stage->examples.count;
+/* Goes to the first epoch, or to where an earlier run left its checkpoint. */
+static void find_start(training *run) {
+    const mx_stage *stage = run->stage;
+    mx_error problem;
+    if (stage->checkpoint && mx_file_exists(stage->checkpoint)) {
+        if (!mx_checkpoint_read(stage->checkpoint, &run->reached, run->trainer, &problem))
+            mx_note("Starting afresh, as the checkpoint is of no use: %s", problem.message);
+        else
+            mx_note("Resuming after epoch %d of %d", run->reached.epochs_done, run->epochs);
+    }
+    const int count = stage->examples.count, batch_size = stage->recipe->batch_size;
+    const int64_t batches = (count + batch_size - 1) / batch_size;
     for (int i = 0; i < count; i++) run->order[i] = i;
-    run->steps = (int64_t)run->epochs * ((count + recipe->batch_size - 1) / recipe->batch_size);
-    mx_progress_start(&run->progress, "Training the network", (int64_t)run->epochs * count);
-    float loss = 0;
-    bool rests = false;
-    while (run->epoch < run->epochs && !rests && isfinite(loss)) {
-        float before = run->epoch > 0 ? loss : INFINITY;
-        loss = run_epoch(run);
-        run->epoch++;
-        if (loss > before) run->damping *= PLATEAU_DAMPING;
-        rests = recipe->schedule == MX_SCHEDULE_PLATEAU && fabsf(loss - before) < PLATEAU_CHANGE;
-        if (rests || (run->epochs - run->epoch) % mx_max_int(run->epochs / EPOCH_NOTES, 1) == 0)
-            mx_note("Epoch %d of %d: loss %.4f", run->epoch, run->epochs, loss);
+    for (int epoch = 0; epoch < run->reached.epochs_done; epoch++) shuffle_examples(run, epoch);
+    run->step = run->reached.epochs_done * batches;
+    run->steps = run->epochs * batches;
+}
+
+static bool is_finished(const training *run) {
+    return run->reached.rests || run->reached.epochs_done >= run->epochs;
+}
+
+static bool advance(training *run, mx_error *error) {
+    mx_checkpoint *reached = &run->reached;
+    const float before = reached->epochs_done > 0 ? reached->loss : INFINITY;
+    reached->loss = run_epoch(run);
+    const int done = ++reached->epochs_done;
+    if (reached->loss > before) reached->damping *= PLATEAU_DAMPING;
+    reached->rests = run->stage->recipe->schedule == MX_SCHEDULE_PLATEAU &&
+                     fabsf(reached->loss - before) < PLATEAU_CHANGE;
+    bool is_noted = (run->epochs - done) % mx_max_int(run->epochs / EPOCH_NOTES, 1) == 0;
+    if (!run->stage->quiet && (is_noted || reached->rests))
+        mx_note("Epoch %d of %d: loss %.4f", done, run->epochs, reached->loss);
+    return isfinite(reached->loss) ||
+           mx_fail(error, MX_ERROR_INPUT, "training diverged in epoch %d; try a lower --rate",
+                   done);
+}
+
+static bool run_epochs(training *run, mx_error *error) {
+    const mx_stage *stage = run->stage;
+    find_start(run);
+    mx_progress_start(&run->progress, mx_stage_title(stage, "Training the network"),
+                      (int64_t)(run->epochs - run->reached.epochs_done) * stage->examples.count);
+    /* The first checkpoint is due at once, so that a folder that cannot be written shows early. */
+    double checkpoint_due_ms = 0;
+    bool ok = true;
+    while (ok && !is_finished(run)) {
+        ok = advance(run, error);
+        if (ok && stage->checkpoint && mx_clock_ms() >= checkpoint_due_ms) {
+            ok = mx_checkpoint_write(stage->checkpoint, &run->reached, run->trainer, error);
+            checkpoint_due_ms = mx_clock_ms() + CHECKPOINT_INTERVAL_MS;
+        }
     }
     mx_progress_finish(&run->progress);
-    return isfinite(loss) ||
-           mx_fail(error, MX_ERROR_INPUT, "training diverged in epoch %d; try a lower --rate",
-                   run->epoch);
+    return ok;
 }
 
 static bool open_trainer(training *run, const mx_graph *graph, mx_error *error) {
@@ -186,15 +229,15 @@ static bool train_graph(const mx_stage *stage, mx_model *model, mx_graph *graph,
         .loaders = mx_allocate((size_t)mx_parallel_workers(stage->parallel), sizeof(loader), error),
         .order = mx_allocate((size_t)stage->examples.count, sizeof(int), error),
         .epochs = mx_recipe_epochs(recipe, stage->examples.count),
-        .damping = 1,
+        .reached.damping = 1,
     };
     mx_class_weights(stage, &model->outputs, run.objective.class_weights);
     bool ok =
         run.loaders && run.order && open_trainer(&run, graph, error) && run_epochs(&run, error);
-    if (ok && run.step > 0)
+    if (ok)
         mx_trainer_export(
             run.trainer, recipe->averages_weights ? MX_TRAINED_AVERAGE : MX_TRAINED_WEIGHTS, graph);
-    model->provenance.epochs = run.epoch;
+    model->provenance.epochs = run.reached.epochs_done;
     mx_trainer_close(run.trainer);
     mx_free(run.loaders);
     mx_free(run.order);
@@ -204,7 +247,7 @@ static bool train_graph(const mx_stage *stage, mx_model *model, mx_graph *graph,
 bool mx_fit_network(const mx_stage *stage, mx_model *model, mx_error *error) {
     mx_graph graph = {0};
     bool ok = first_graph(stage->recipe, &model->outputs, &graph, error) &&
-              train_graph(stage, model, &graph, error) &&
+              (stage->recipe->epochs == 0 || train_graph(stage, model, &graph, error)) &&
               mx_graph_copy(&graph, MX_WEIGHTS_F16, &model->graph, error);
     mx_graph_free(&graph);
     return ok;

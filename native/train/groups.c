@@ -39,3 +39,9 @@ void mx_groups_free(mx_groups *groups) {
     mx_free(groups->starts);
     *groups = (mx_groups){0};
 }
+
+void mx_number_items(const mx_groups *groups, int *numbers) {
+    for (int group = 0; group < groups->count; group++)
+        for (int i = groups->starts[group]; i < groups->starts[group + 1]; i++)
+            numbers[groups->members[i].item] = group;
+}

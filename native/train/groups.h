@@ -22,6 +22,8 @@ typedef const char *mx_key_of(const void *context, int item);
 bool mx_groups_make(mx_key_of *key_of, const void *context, int item_count, mx_groups *groups,
                     mx_error *error);
 void mx_groups_free(mx_groups *groups);
+/* Writes the number of its group for each item that has one. */
+void mx_number_items(const mx_groups *groups, int *numbers);
 
 static inline const char *mx_group_key(const mx_groups *groups, int group) {
     return groups->members[groups->starts[group]].key;

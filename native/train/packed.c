@@ -33,3 +33,10 @@ void mx_unpack_flow(const mx_packed *packed, int channel, float *restrict values
         values[i] = centre + level * fabsf(level) * step;
     }
 }
+
+void mx_unpack(const mx_packed *packed, mx_observation *observation) {
+    for (int channel = 0; channel < 2; channel++)
+        mx_unpack_flow(packed, channel, observation->flow[channel]);
+    observation->has_appearance = packed->has_appearance;
+    memcpy(observation->appearance, packed->appearance, sizeof packed->appearance);
+}

@@ -13,6 +13,7 @@ typedef struct {
 } mx_packed;
 
 void mx_pack(const mx_observation *observation, mx_packed *packed);
+void mx_unpack(const mx_packed *packed, mx_observation *observation);
 /* Fills MX_CROP_PIXELS values. */
 void mx_unpack_flow(const mx_packed *packed, int channel, float *values);
 

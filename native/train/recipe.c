@@ -2,6 +2,9 @@
 
 #include "base/scalar.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 /* Small sets get more epochs than large ones, as they need about as many steps. */
 enum { USUAL_VIEWS = 120000, FEWEST_EPOCHS = 6, MOST_EPOCHS = 60 };
 /* Higher forgets the starting model sooner. */
@@ -31,7 +34,8 @@ mx_recipe mx_default_recipe(void) {
         .averages_mirror = true,
         .head = MX_HEAD_XGBOOST,
         .boost = {.depth = 3, .rounds = 100, .rate = 0.08F},
-        .tree_views = 8,
+        .svm = {MX_KERNEL_GAUSSIAN, 1},
+        .head_views = 8,
     };
 }
 
@@ -51,7 +55,8 @@ mx_recipe mx_paper_recipe(void) {
         .appearance_weight = 1,
         .head = MX_HEAD_XGBOOST,
         .boost = {.depth = 3, .rounds = 500, .rate = 0.001F},
-        .tree_views = 1,
+        .svm = {MX_KERNEL_GAUSSIAN, 1},
+        .head_views = 1,
     };
 }
 
@@ -63,6 +68,23 @@ void mx_recipe_start_from(mx_recipe *recipe, const mx_model *start) {
     recipe->appearance_weight = start->appearance_weight;
     if (!recipe->freeze && recipe->update.rate > FINE_TUNING_RATE)
         recipe->update.rate = FINE_TUNING_RATE;
+}
+
+void mx_recipe_use_experts(mx_recipe *recipe, mx_method method) {
+    recipe->method = method;
+    recipe->head = MX_HEAD_SVM;
+    recipe->epochs = 0;
+    recipe->freeze = false;
+    recipe->augmentation = (mx_augmentation){0};
+    recipe->averages_mirror = recipe->start && recipe->start->averages_mirror;
+    if (!recipe->start) recipe->appearance_weight = 0;
+}
+
+mx_name mx_recipe_origin(const mx_recipe *recipe) {
+    mx_name origin = {"scratch"};
+    if (recipe->start)
+        snprintf(origin.text, sizeof origin.text, "model %08" PRIx32, recipe->start->checksum);
+    return origin;
 }
 
 int mx_recipe_epochs(const mx_recipe *recipe, int clip_count) {

@@ -6,6 +6,7 @@
 #include "nn/trainer.h"
 #include "train/augment.h"
 #include "train/boost.h"
+#include "train/svm_training.h"
 
 typedef enum {
     MX_SCHEDULE_COSINE,  /* the rate warms up, then falls to 0 as a cosine */
@@ -16,6 +17,7 @@ enum { MX_EPOCHS_BY_SIZE = -1 };
 
 typedef struct {
     const char *name;
+    mx_method method;
     uint64_t seed;
 
     /* The network to start from, or NULL for a new one of `streams` and `attention`. */
@@ -38,13 +40,18 @@ typedef struct {
     bool averages_mirror;
     mx_head head;
     mx_boost_settings boost;
-    int tree_views; /* the most views of one clip that the trees are fitted on */
+    mx_svm_settings svm;
+    int head_views; /* the most views of one clip that the head is fitted on */
 } mx_recipe;
 
 mx_recipe mx_default_recipe(void);
 mx_recipe mx_paper_recipe(void);
 /* Makes `recipe` go on from a trained model, with that model's network and settings. */
 void mx_recipe_start_from(mx_recipe *recipe, const mx_model *start);
+/* Turns it into one of the methods with experts, which train no network and augment nothing. */
+void mx_recipe_use_experts(mx_recipe *recipe, mx_method method);
+/* "scratch", or the starting model by its checksum. */
+mx_name mx_recipe_origin(const mx_recipe *recipe);
 int mx_recipe_epochs(const mx_recipe *recipe, int clip_count);
 mx_preprocessing mx_recipe_preprocessing(const mx_recipe *recipe);
 

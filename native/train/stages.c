@@ -67,7 +67,7 @@ bool mx_read_views(const mx_stage *stage, const mx_model *model, const mx_views 
     for (int i = 0; ok && i < workers; i++)
         ok = mx_recognizer_open(model, mx_best_simd(), &job.workers[i].recognizer, error);
     if (ok) {
-        mx_progress_start(&job.progress, views->title, views->count);
+        mx_progress_start(&job.progress, mx_stage_title(stage, views->title), views->count);
         mx_parallel_for(stage->parallel, read_view, &job, views->count);
         mx_progress_finish(&job.progress);
     }

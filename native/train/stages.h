@@ -10,6 +10,8 @@ typedef struct {
     mx_examples examples;
     const mx_recipe *recipe;
     const mx_parallel *parallel;
+    const char *checkpoint; /* a file, or NULL */
+    bool quiet;
 } mx_stage;
 
 /* Needs `outputs`. Leaves the graph with its weights as the file stores them. */
@@ -18,12 +20,19 @@ bool mx_fit_network(const mx_stage *stage, mx_model *model, mx_error *error);
 bool mx_fit_head(const mx_stage *stage, mx_model *model, mx_error *error);
 /* The stage's examples are those that the other two did not see. */
 bool mx_fit_calibration(const mx_stage *stage, mx_model *model, mx_error *error);
+/* In place of the head and the calibration, for the methods with experts. It tests them in folds
+ * of its own, by subject, and then fits them on all the examples. */
+bool mx_fit_experts(const mx_stage *stage, mx_model *model, mx_error *error);
 
 /* ---- Shared by the stages ---- */
 
 /* Each use of randomness has its own streams of the seed. */
 typedef enum { MX_DRAW_ORDER, MX_DRAW_NETWORK, MX_DRAW_HEAD, MX_DRAW_CALIBRATION } mx_draw;
 
+/* For mx_progress_start. */
+static inline const char *mx_stage_title(const mx_stage *stage, const char *title) {
+    return stage->quiet ? NULL : title;
+}
 mx_random mx_stage_random(const mx_stage *stage, mx_draw use, int64_t index);
 /* The recipe's, less what makes no sense for its streams. */
 mx_augmentation mx_stage_augmentation(const mx_stage *stage);

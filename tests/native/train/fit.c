@@ -27,7 +27,7 @@ static mx_model *fit(int swapped) {
     recipe.epochs = 2;
     recipe.head = MX_HEAD_SOFTMAX;
     mx_model *model;
-    assert_ok(mx_fit((mx_examples){items, CLIPS}, &recipe, &(mx_parallel){0}, &model, &error));
+    assert_ok(mx_fit((mx_examples){items, CLIPS}, &recipe, &(mx_fit_means){0}, &model, &error));
     return model;
 }
 

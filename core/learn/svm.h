@@ -1,0 +1,64 @@
+/* A support vector machine, evaluated as LIBSVM does: a decision for each pair of classes. */
+#ifndef MX_LEARN_SVM_H
+#define MX_LEARN_SVM_H
+
+#include "base/error.h"
+
+typedef enum {
+    MX_KERNEL_GAUSSIAN,  /* exp(-gamma |a - b|^2) */
+    MX_KERNEL_LINEAR,    /* gamma a.b */
+    MX_KERNEL_QUADRATIC, /* (gamma a.b + 1)^2 */
+    MX_KERNEL_CUBIC,     /* (gamma a.b + 1)^3 */
+    MX_KERNEL_RATIONAL,  /* the rational quadratic, 1 / (1 + gamma |a - b|^2) */
+    MX_KERNEL_COUNT,
+} mx_kernel_type;
+
+const char *mx_kernel_name(mx_kernel_type type);
+
+typedef struct {
+    mx_kernel_type type;
+    float gamma;
+} mx_kernel;
+
+/* Rows that follow each other. */
+typedef struct {
+    const float *values;
+    int count, width;
+} mx_rows;
+
+/* The kernel of `row` with each of `others`. A value does not depend on its place among them. */
+void mx_kernel_values(mx_kernel kernel, mx_simd simd, const float *row, mx_rows others,
+                      float *values);
+
+typedef struct {
+    int vector_count, feature_count, class_count;
+} mx_svm_shape;
+
+/* The evidence for class i against class j is `offsets[i][j]`, plus the kernel with each vector of
+ * class i times that vector's weight against j. */
+typedef struct {
+    mx_svm_shape shape;
+    mx_kernel kernel;
+    float *centre; /* taken from a row first; the vectors have lost it already */
+    float *vectors;
+    int32_t *classes; /* of each vector */
+    float *weights;   /* [vector][class] */
+    float *offsets;   /* [class][class] */
+} mx_svm;
+
+/* All zeros but for the shape. Refuses an impossible one. */
+bool mx_svm_allocate(mx_svm *svm, mx_svm_shape shape, mx_error *error);
+void mx_svm_free(mx_svm *svm);
+/* Refuses vectors of classes that do not exist and numbers that are not finite. */
+bool mx_svm_check(const mx_svm *svm, mx_error *error);
+
+/* How many floats of scratch memory the next two need. */
+size_t mx_svm_scratch_floats(const mx_svm *svm);
+/* Returns the decisions as [class][class], in `scratch`: the evidence for the first against the
+ * second, less that for the second against the first. */
+const float *mx_svm_decide(const mx_svm *svm, mx_simd simd, const float *row, float *scratch);
+/* A score for each class, whose softmax at a fitted temperature is its probability. */
+void mx_svm_scores(const mx_svm *svm, mx_simd simd, const float *row, float *scratch,
+                   float *scores);
+
+#endif

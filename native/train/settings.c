@@ -1,0 +1,54 @@
+#include "train/settings.h"
+
+#include "train/labels.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void mx_list_setting(mx_setting_list *list, const char *name, const char *format, ...) {
+    assert(list->count < MX_MAX_LISTED_SETTINGS);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(list->items[list->count].value, MX_SETTING_SIZE, format, arguments);
+    va_end(arguments);
+    list->items[list->count++].name = name;
+}
+
+static void list_flag(mx_setting_list *list, const char *name, bool value) {
+    mx_list_setting(list, name, "%s", value ? "yes" : "no");
+}
+
+/* The recipe's name and the program's version stand for what no option can change. */
+static void list_network(const mx_recipe *recipe, mx_setting_list *list) {
+    mx_list_setting(list, "recipe", "%s", recipe->name);
+    list_flag(list, "freeze", recipe->freeze);
+    mx_list_setting(
+        list, "streams", "%s",
+        mx_streams_name(recipe->streams[MX_STREAM_SPATIAL], recipe->streams[MX_STREAM_TEMPORAL]));
+    list_flag(list, "cbam", recipe->attention);
+    if (recipe->epochs == MX_EPOCHS_BY_SIZE)
+        mx_list_setting(list, "epochs", "by the number of clips");
+    else
+        mx_list_setting(list, "epochs", "%d", recipe->epochs);
+    mx_list_setting(list, "rate", "%g", recipe->update.rate);
+    mx_list_setting(list, "appearanceWeight", "%g", recipe->appearance_weight);
+    mx_list_setting(list, "dropAppearance", "%g", recipe->augmentation.drop_appearance);
+    mx_list_setting(list, "coarse", "%g", recipe->augmentation.coarse);
+    mx_list_setting(list, "noise", "%g", recipe->augmentation.noise);
+    mx_list_setting(list, "labelDoubt", "%g", recipe->label_doubt);
+}
+
+void mx_list_recipe(const mx_recipe *recipe, mx_setting_list *list) {
+    mx_list_setting(list, "method", "%s", mx_method_name(recipe->method));
+    mx_list_setting(list, "head", "%s", mx_head_name(recipe->head));
+    mx_list_setting(list, "seed", "%" PRIu64, recipe->seed);
+    if (recipe->method != MX_METHOD_FLOW_SVM)
+        mx_list_setting(list, "from", "%s", mx_recipe_origin(recipe).text);
+    if (recipe->method == MX_METHOD_IDSSCNN) list_network(recipe, list);
+    list_flag(list, "balance", recipe->balances_classes);
+    if (recipe->head != MX_HEAD_SVM) return;
+    mx_list_setting(list, "kernel", "%s", mx_kernel_name(recipe->svm.kernel));
+    mx_list_setting(list, "cost", "%g", recipe->svm.cost);
+}
