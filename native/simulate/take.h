@@ -12,7 +12,6 @@
 typedef struct {
     uint64_t seed;
     bool recordings, calm;
-    bool calm; /* made to be shown, so in a codec that browsers play */
     double recording_ms;
     double fps;        /* 0: 30 for recordings, and many rates for clips */
     float video_share; /* of clips; the others are just onset and apex */
