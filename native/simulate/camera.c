@@ -16,7 +16,8 @@ struct sim_camera {
 
 static void draw_framing(sim_look *look, mx_random *random, sim_framing framing) {
     static const float CENTRE_CM = 3;
-    float pixels_per_cm = sim_draw_size(random, 5, 10);
+    float pixels_per_cm = framing == SIM_FRAMING_TIGHT ? mx_random_uniform(random, 3, 10)
+                                                       : sim_draw_size(random, 5, 10);
     float span_cm = framing == SIM_FRAMING_TIGHT ? mx_random_uniform(random, 17, 22)
                                                  : mx_random_uniform(random, 24, 28);
     if (framing == SIM_FRAMING_STUDIO) pixels_per_cm = SIM_MAX_FRAME_SIDE / span_cm;

@@ -24,17 +24,17 @@ typedef struct {
 
 // clang-format off
 static const anatomy ANATOMY[] = {
-    {1, .shapes = {{SIM_BROW_INNER_UP, 0.7F}}, {{{1.6F, -3.2F}, {1.7F, 1.6F}, {-0.03F, -0.3F}}}, -0.02F},
-    {2, .shapes = {{SIM_BROW_OUTER_UP, 0.6F}}, {{{4, -3}, {1.6F, 1.6F}, {-0.05F, -0.3F}}}, -0.03F},
+    {1, .shapes = {{SIM_BROW_INNER_UP, 0.55F}}, {{{2.1F, -3.2F}, {1.6F, 1.6F}, {-0.03F, -0.35F}}}, -0.02F},
+    {2, .shapes = {{SIM_BROW_OUTER_UP, 0.6F}}, {{{4.5F, -3}, {1.5F, 1.6F}, {-0.05F, -0.3F}}}, -0.03F},
     {4, .shapes = {{SIM_BROW_DOWN, 0.6F}},
      {{{2, -2.6F}, {1.2F, 1.1F}, {-0.3F, 0.15F}}, {{3.4F, -2.8F}, {1.8F, 1.3F}, {-0.15F, 0.12F}}},
      0.04F},
     {5, .shapes = {{SIM_EYE_WIDE, 0.7F}}, {{{3.2F, -1.4F}, {1.3F, 0.9F}, {0, -0.1F}}}, -0.12F},
     {6, .shapes = {{SIM_CHEEK_RAISER, 0.35F}, {SIM_CHEEK_SQUINT, 0.3F}, {SIM_EYE_SQUINT, 0.2F}},
      {{{4.8F, -1.2F}, {1.3F, 1.2F}, {-0.04F, 0.08F}}}, 0.08F},
-    {7, .shapes = {{SIM_EYE_SQUINT, 0.45F}},
-     {{{3.3F, 0.9F}, {1.4F, 0.8F}, {-0.14F, -0.05F}}, {{3.3F, -1.6F}, {1.6F, 1.1F}, {-0.1F, 0.12F}},
-      {{4, 2.2F}, {1.8F, 1.6F}, {-0.06F, -0.01F}}}, 0.12F},
+    {7, .shapes = {{SIM_EYE_SQUINT, 0.3F}},
+     {{{3.3F, 0.7F}, {1.3F, 0.7F}, {-0.1F, -0.03F}}, {{3.3F, -0.9F}, {1.4F, 0.7F}, {-0.05F, 0.05F}}},
+     0.1F},
     {9, .shapes = {{SIM_NOSE_SNEER, 0.6F}}, {{{1.2F, -2}, {1.4F, 1.2F}, {-0.08F, 0.2F}}}, 0.08F},
     {10, .shapes = {{SIM_MOUTH_UPPER_UP, 0.3F}, {SIM_NOSE_SNEER, 0.1F}},
      {{{2.3F, 4}, {0.9F, 0.9F}, {0.16F, -0.16F}}, {{3.2F, 3.2F}, {1.6F, 1.5F}, {0.02F, -0.1F}}}, 0},
@@ -61,6 +61,8 @@ static const anatomy ANATOMY[] = {
     {SIM_MOUTH_SIDEWAYS, .shapes = {{SIM_MOUTH_LEFT, -1}}},
     {SIM_POUT, .shapes = {{SIM_MOUTH_PUCKER, 0.4F}},
      {{{0.4F, 7.8F}, {1.1F, 0.5F}, {0, 0.3F}}, {{2.5F, 6.9F}, {0.7F, 0.7F}, {-0.1F, 0.2F}}}},
+    {SIM_SQUEEZE, .shapes = {{SIM_EYE_SQUINT, 0.2F}},
+     {{{3.3F, -1.6F}, {1.6F, 1.1F}, {-0.1F, 0.12F}}, {{4, 2}, {1.8F, 1.6F}, {-0.08F, -0.02F}}}},
     {SIM_NOSTRILS, .pulls = {{{1.6F, 4.2F}, {0.6F, 0.6F}, {0.2F, -0.03F}}}, 0},
 };
 // clang-format on
@@ -68,7 +70,7 @@ static const anatomy ANATOMY[] = {
 /* How much faces differ in making one unit: too little and the network learns the rig, too much and
  * the units run into each other. Standard deviations, of logarithms where they scale. */
 static const float PART_SPREAD = 0.35F, RADIUS_SPREAD = 0.18F, CENTRE_SPREAD_CM = 0.3F;
-static const float AXIS_SPREAD = 0.25F, UNEVENNESS = 0.2F;
+static const float AXIS_SPREAD = 0.35F, UNEVENNESS = 0.2F;
 
 static void add_shape(sim_field *skin, const sim_field *shape, const float strengths[2],
                       mx_point gains) {

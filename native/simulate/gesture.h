@@ -7,7 +7,7 @@
 enum { SIM_MAX_ACTIONS = 8 };
 
 /* Unit 0 is none. Units from this number up are not FACS's, and appear in no manifest. */
-enum { SIM_CLOSED_JAW_DROP = 100, SIM_MOUTH_SIDEWAYS, SIM_NOSTRILS, SIM_POUT };
+enum { SIM_CLOSED_JAW_DROP = 100, SIM_MOUTH_SIDEWAYS, SIM_NOSTRILS, SIM_POUT, SIM_SQUEEZE };
 
 typedef struct {
     int unit;

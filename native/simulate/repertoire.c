@@ -15,9 +15,11 @@ typedef struct {
 /* After the emotion tables of FACS (Ekman, Friesen and Hager 2002), with the fragments of them that
  * micro-expressions mostly are. */
 static const pattern PATTERNS[] = {
-    {SIM_NEGATIVE, 13, 0.15F, {4}},
-    {SIM_NEGATIVE, 13, 0.05F, {4, 7}},
-    {SIM_NEGATIVE, 17, 0.15F, {7}},
+    {SIM_NEGATIVE, 11, 0.15F, {4}},
+    {SIM_NEGATIVE, 10, 0.05F, {4, 7}},
+    {SIM_NEGATIVE, 6, 0.05F, {4, 7, SIM_SQUEEZE}},
+    {SIM_NEGATIVE, 13, 0.15F, {7}},
+    {SIM_NEGATIVE, 8, 0.15F, {7, SIM_SQUEEZE}},
     {SIM_NEGATIVE, 5, 0.1F, {4, 10}},
     {SIM_NEGATIVE, 3, 0.05F, {4, 7, 10}},
     {SIM_NEGATIVE, 3, 0.05F, {4, 9}},
@@ -58,9 +60,9 @@ static const pattern PATTERNS[] = {
     {SIM_POSITIVE, 2, 0.1F, {10, 12}},
     {SIM_POSITIVE, 5, 0, {6, 10, 12, 25}},
 
-    {SIM_SURPRISE, 42, 0.22F, {1, 2}},
+    {SIM_SURPRISE, 42, 0.3F, {1, 2}},
     {SIM_SURPRISE, 8, 0.2F, {1}},
-    {SIM_SURPRISE, 10, 0.6F, {2}},
+    {SIM_SURPRISE, 8, 0.6F, {2}},
     {SIM_SURPRISE, 10, 0.05F, {5}},
     {SIM_SURPRISE, 14, 0.05F, {1, 2, 5}},
     {SIM_SURPRISE, 7, 0, {1, 2, 5, 26}},

@@ -6,7 +6,7 @@
 
 /* Standard deviations at rest, and each channel's sway for a degree of the head's. */
 static const float REST_SPREAD[SIM_CHANNELS] = {
-    [SIM_YAW] = 4,        [SIM_PITCH] = 3.5F,   [SIM_ROLL] = 3,
+    [SIM_YAW] = 5.5F,     [SIM_PITCH] = 4.5F,   [SIM_ROLL] = 3,
     [SIM_SHIFT_X] = 0.4F, [SIM_SHIFT_Y] = 0.4F, [SIM_GAZE_X] = 0.1F,
     [SIM_GAZE_Y] = 0.05F, [SIM_LIGHT] = 0.15F,  [SIM_SIDE_LIGHT] = 0.25F};
 static const float SWAY[SIM_CHANNELS] = {

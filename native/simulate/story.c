@@ -13,7 +13,7 @@ static const float MICRO_SHARE = 0.72F;
  * which no coder would mark. */
 static const float FAINTEST_IN_CLIP = 0.035F, FAINTEST_IN_RECORDING = 0.14F,
                    STRONGEST_MICRO = 0.45F;
-static const float WIDEST_TURN_DEGREES = 16;
+static const float WIDEST_TURN_DEGREES = 20, WIDEST_FREE_TURN_DEGREES = 15;
 
 typedef struct {
     sim_script *script;
@@ -75,7 +75,7 @@ static void blink(author *by, double ms) {
 static void glance(author *by, double ms) {
     double jump_ms = between(by, 30, 80), held_ms = between(by, 300, 2500);
     sim_cue *cue = sim_script_add(by->script, timing_of(ms - jump_ms, jump_ms, held_ms, jump_ms));
-    cue->amounts[SIM_GAZE_X] = sim_draw_signed_size(by->random, 0.05F, 0.5F);
+    cue->amounts[SIM_GAZE_X] = sim_draw_signed_size(by->random, 0.05F, 0.6F);
     cue->amounts[SIM_GAZE_Y] = sim_draw_signed_size(by->random, 0.01F, 0.25F);
     cue->amounts[SIM_BLINK] =
         cue->amounts[SIM_GAZE_Y] * (cue->amounts[SIM_GAZE_Y] > 0 ? 1.4F : 0.4F);
@@ -136,7 +136,7 @@ static void mislead(author *by, double apex_ms, float strength) {
     if (mx_random_chance(by->random, 0.3F)) glance(by, apex_ms);
     if (mx_random_chance(by->random, alone ? 0.2F : 0.08F)) relight(by, apex_ms);
     if (mx_random_chance(by->random, 0.45F)) {
-        float widest = WIDEST_TURN_DEGREES * (alone ? 1 : fminf(2 * strength, 0.8F));
+        float widest = WIDEST_TURN_DEGREES * (alone ? 1 : fminf(1.6F * strength, 0.65F));
         turn(by, apex_ms, apex_ms, sim_draw_size(by->random, widest / 8, widest));
     }
     if (mx_random_chance(by->random, alone ? 0.25F : strength > 0.5F ? 0.12F : 0))
@@ -186,7 +186,7 @@ static void scatter(author *by, void (*act)(author *, double), float least_ms, f
 }
 
 static void turn_freely(author *by, double ms) {
-    float degrees = sim_draw_size(by->random, 2, WIDEST_TURN_DEGREES - 1);
+    float degrees = sim_draw_size(by->random, 2, WIDEST_FREE_TURN_DEGREES);
     turn(by, ms, between(by, 300, 700) + 30 * degrees, degrees);
 }
 

@@ -18,12 +18,13 @@ static const struct {
 static const float ROLL_SIZE = 1, TURN_SIZE = 2, BACKGROUND_SIZE = 3, OUTLIER_SIZE = 12;
 /* Shading and the aperture problem bend a true vector by up to this share of its length. */
 static const float ASTRAY_SHARE = 0.7F;
-static const float OUTLIER_CHANCE = 0.4F;
+static const float OUTLIER_CHANCE = 0.4F, FREEZING_CHANCE = 0.25F;
 
 typedef struct {
     mx_random *random;
     float unit;            /* the view's mean deviation, times the strength */
     mx_point place[CELLS]; /* of each cell, in shares of the crop's side */
+    float moved[2][CELLS]; /* the view's own flow, less its mean */
     float sums[2][CELLS];
 } canvas;
 
@@ -129,16 +130,24 @@ static void add_outlier(canvas *noise) {
 /* The pixel of the view that a row or column of the grid lies on. */
 static int pixel_of(int line) { return line * (MX_CROP_SIDE - 1) / (SIDE - 1); }
 
-static void lead_astray(canvas *noise, const mx_observation *view, const float means[2],
-                        float share) {
+static void lead_astray(canvas *noise, float share) {
     float field[CELLS];
     for (int pair = 0; pair < 4; pair++) {
-        int from = pair / 2, to = pair % 2;
         draw_smooth(noise->random, ASTRAY_GRID, field);
-        for (int i = 0; i < CELLS; i++) {
-            float moved = view->flow[from][pixel_of(i / SIDE) * MX_CROP_SIDE + pixel_of(i % SIDE)];
-            noise->sums[to][i] += share * field[i] * (moved - means[from]);
-        }
+        for (int i = 0; i < CELLS; i++)
+            noise->sums[pair % 2][i] += share * field[i] * noise->moved[pair / 2][i];
+    }
+}
+
+/* A thrifty encoder leaves smooth skin where it was, and moves only brows, eyes and lips. */
+static void freeze_cheeks(canvas *noise, float share) {
+    for (int i = 0; i < CELLS; i++) {
+        float x = (noise->place[i].x - 0.5F) / 0.2F, y = (noise->place[i].y - 0.71F) / 0.09F;
+        float from_lips = x * x + y * y;
+        float below_eyes = mx_clamp((noise->place[i].y - 0.3F) / 0.08F, 0, 1);
+        float smoothness = below_eyes * (1 - 1 / (1 + from_lips * from_lips));
+        add_vector(noise, i, (mx_point){noise->moved[0][i], noise->moved[1][i]},
+                   -share * smoothness);
     }
 }
 
@@ -147,12 +156,15 @@ void mx_add_flow_noise(mx_observation *view, const mx_flow_noise *noise, mx_rand
     float means[2];
     canvas gathered = {.random = random, .unit = noise->strength * mean_deviation(view, means)};
     for (int i = 0; i < CELLS; i++) {
-        mx_point pixel = {(float)pixel_of(i % SIDE), (float)pixel_of(i / SIDE)};
-        pixel = mx_affine_apply(noise->view_to_crop, pixel);
+        int x = pixel_of(i % SIDE), y = pixel_of(i / SIDE);
+        for (int channel = 0; channel < 2; channel++)
+            gathered.moved[channel][i] = view->flow[channel][y * MX_CROP_SIDE + x] - means[channel];
+        mx_point pixel = mx_affine_apply(noise->view_to_crop, (mx_point){(float)x, (float)y});
         gathered.place[i] = (mx_point){pixel.x / MX_CROP_SIDE, pixel.y / MX_CROP_SIDE};
     }
-    lead_astray(&gathered, view, means,
-                noise->strength * mx_random_uniform(random, 0, ASTRAY_SHARE));
+    if (mx_random_chance(random, FREEZING_CHANCE))
+        freeze_cheeks(&gathered, fminf(noise->strength, 1) * mx_random_uniform(random, 0.4F, 1));
+    lead_astray(&gathered, noise->strength * mx_random_uniform(random, 0, ASTRAY_SHARE));
     add_smooth(&gathered, noise->drift);
     add_head_motion(&gathered, noise->drift);
     for (int i = 0; i < MOST_OUTLIERS; i++) {
