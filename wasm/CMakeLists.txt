@@ -3,7 +3,8 @@ add_link_options(-sALLOW_MEMORY_GROWTH -sSTACK_SIZE=${MX_WASM_STACK_BYTES} --no-
                  -Wno-version-check) # see tools/environments/binaryen.yml
 
 # The core, as a bare module: with no loader of Emscripten's, there is nothing to trip a bundler.
-add_executable(mx_module module.c)
+add_executable(mx_module module.c motion.c ../native/io/upright.c)
+target_include_directories(mx_module PRIVATE ../native)
 target_link_libraries(mx_module PRIVATE mx_core)
 target_link_options(mx_module PRIVATE -sSTANDALONE_WASM -sINITIAL_HEAP=1MB)
 set_target_properties(mx_module PROPERTIES OUTPUT_NAME microexpr SUFFIX .wasm)

@@ -73,23 +73,6 @@ static bool prepare_for_size(magnifier *job, const mx_value *values, mx_size siz
     return job->rgba && mx_sampler_open(settings.simd, &job->sampler, error);
 }
 
-/* From 0..255, where mx_evm_render leaves its values. */
-static uint8_t to_byte(float value) { return (uint8_t)((int)(2 * value + 1) >> 1); }
-
-static void pack_rgba(const mx_plane *planes, uint8_t *restrict rgba) {
-    const int width = planes->width;
-    for (int y = 0; y < planes->height; y++) {
-        const float *red = mx_plane_row(&planes[0], y), *green = mx_plane_row(&planes[1], y);
-        const float *blue = mx_plane_row(&planes[2], y);
-        for (int x = 0; x < width; x++, rgba += 4) {
-            rgba[0] = to_byte(red[x]);
-            rgba[1] = to_byte(green[x]);
-            rgba[2] = to_byte(blue[x]);
-            rgba[3] = 255;
-        }
-    }
-}
-
 static bool magnify_frame(magnifier *job, const mx_arguments *arguments, const mx_frame *frame,
                           mx_error *error) {
     if (!job->evm && !prepare_for_size(job, arguments->values, mx_frame_upright_size(frame), error))
@@ -99,7 +82,7 @@ static bool magnify_frame(magnifier *job, const mx_arguments *arguments, const m
                           mx_reader_frame_number(job->reader));
     mx_evm_push(job->evm, job->planes, frame->ms);
     mx_evm_render(job->evm, job->planes, job->planes);
-    pack_rgba(job->planes, job->rgba);
+    mx_pack_rgba(job->planes, job->rgba);
     mx_frame magnified = mx_rgba_frame(job->rgba, job->planes->width, job->planes->height);
     magnified.ms = frame->ms;
     return mx_video_writer_push(job->writer, &magnified, error);

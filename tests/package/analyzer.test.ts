@@ -93,12 +93,49 @@ test("a face that leaves is reported as unjudged, not as still", async () => {
   assert.ok(unjudged[0].fromMs <= 1000 && unjudged[0].toMs >= 1566, JSON.stringify(unjudged));
 });
 
-test("progress counts every frame", async () => {
+test("evidence shows the event from its onset to its apex, and changes no result", async () => {
+  const explaining = await createAnalyzer({ evidence: true });
+  const [{ evidence, ...event }] = (await explaining.analyze(frames)).events;
+  assert.deepEqual(event, expected.events[0]);
+  const { film, flow, attention, curves, features } = evidence!;
+  const [first, last] = [film[0], film.at(-1)!];
+  assert.deepEqual([first.frame, last.frame], [event.onset.frame, event.apex.frame]);
+  assert.equal(first.plain.data.length, 4 * flow.u.length);
+  const change = (name: "plain" | "magnified") =>
+    first[name].data.reduce((sum, value, at) => sum + Math.abs(last[name].data[at] - value), 0);
+  assert.ok(change("magnified") > change("plain") && change("plain") > 0);
+  // The sample raises its brows.
+  const brows = flow.v.subarray(0, flow.v.length / 5);
+  assert.ok(brows.reduce((sum, v) => sum + v) / brows.length < -0.1);
+  const brow = curves.movementPx["left inner brow"];
+  assert.ok(Math.abs(curves.ms[brow.indexOf(Math.max(...brow))] - event.apex.ms) < 100);
+  assert.equal(attention.weights.length, attention.side ** 2);
+  assert.ok(attention.weights.every((weight) => weight >= 0 && weight <= 1));
+  assert.ok(features.every(Number.isFinite) && features.some((value) => value !== 0));
+  assert.equal(explaining.actionUnits.AU4, "brows lowered");
+});
+
+test("an fps times frames that have no timestamps", async () => {
+  const untimed = frames.map(({ data, width, height }) => ({ data, width, height }));
+  assertAgree(await analyzer.analyze(untimed, { fps: 30 }), expected);
+  await assert.rejects(analyzer.analyze(untimed, { fps: 0 }), refusal("argument", /above 0/));
+});
+
+test("progress gives every frame's faces and events", async () => {
   const reports: Progress[] = [];
-  await analyzer.analyze(sampleClip, { onProgress: (progress) => reports.push(progress) });
+  const { events } = await analyzer.analyze(sampleClip, {
+    onProgress: (progress) => reports.push(progress),
+  });
   assert.deepEqual(
-    reports,
-    frames.map((_, index) => ({ frames: index + 1, totalFrames: frames.length })),
+    reports.map((report) => [report.frames, report.totalFrames, report.faces.length]),
+    frames.map((_, index) => [index + 1, frames.length, 1]),
+  );
+  const movementAt = (frame: number) => reports[frame].faces[0].movementPx;
+  const [{ onset, apex }] = expected.events;
+  assert.ok(movementAt(apex.frame) > 3 * movementAt(onset.frame - 5));
+  assert.deepEqual(
+    reports.flatMap(({ events }) => events),
+    events,
   );
 });
 

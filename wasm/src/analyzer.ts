@@ -1,8 +1,8 @@
 /** The analyzer, working on the thread that calls it. */
 import { loadFiles } from "./assets.ts";
-import { Core } from "./core.ts";
-import { MicroexprError } from "./errors.ts";
-import type { OpenSource, Platform } from "./platform.ts";
+import { Core, type Vocabulary } from "./core.ts";
+import { MicroexprError, disposedError, settle } from "./errors.ts";
+import { type OpenSource, type Platform, openSource } from "./platform.ts";
 import { type Findings, Stream } from "./stream.ts";
 import type {
   AnalyzeOptions,
@@ -11,7 +11,7 @@ import type {
   ExpressionEvent,
   Face,
   Frame,
-  Frames,
+  Picture,
   Result,
   Source,
 } from "./types.ts";
@@ -19,44 +19,42 @@ import type {
 /** Work between turns of the event loop: shorter lets timers and aborts in sooner, and idles more. */
 const SLICE_MS = 30;
 
-function isFrames(source: unknown): source is Frames {
-  if (typeof source !== "object" || source === null || ArrayBuffer.isView(source)) return false;
-  return Symbol.iterator in source || Symbol.asyncIterator in source;
-}
-
-/** Makes what `work` throws a rejection. */
-function settle<Value>(work: () => Value): Promise<Value> {
-  return new Promise((resolve) => resolve(work()));
-}
+export type AnalyzerSettings = Pick<AnalyzerOptions, "sensitivity" | "evidence">;
 
 export class LocalAnalyzer implements Analyzer {
-  readonly classes: readonly string[];
+  readonly classes: Vocabulary["classes"];
+  readonly actionUnits: Vocabulary["actionUnits"];
   readonly #platform: Platform;
-  readonly #sensitivity: number | undefined;
+  readonly #settings: AnalyzerSettings;
   #core: Core | undefined;
   #live: Stream | undefined;
 
-  static async create(options: AnalyzerOptions, platform: Platform): Promise<Analyzer> {
-    const core = await Core.load(await loadFiles(options, platform));
-    return new LocalAnalyzer(core, platform, options.sensitivity);
+  static async create(options: AnalyzerOptions, platform: Platform): Promise<LocalAnalyzer> {
+    const files = await loadFiles(options, platform);
+    const core = await Core.load(files.wasm);
+    return new LocalAnalyzer(core, core.openNetworks(files), platform, options);
   }
 
-  private constructor(core: Core, platform: Platform, sensitivity: number | undefined) {
-    this.classes = core.classes;
+  private constructor(
+    core: Core,
+    vocabulary: Vocabulary,
+    platform: Platform,
+    { sensitivity, evidence }: AnalyzerSettings,
+  ) {
+    this.classes = vocabulary.classes;
+    this.actionUnits = vocabulary.actionUnits;
     this.#core = core;
     this.#platform = platform;
-    this.#sensitivity = sensitivity;
+    this.#settings = { sensitivity, evidence };
   }
 
   async analyze(source: Source, options: AnalyzeOptions = {}): Promise<Result> {
     this.#usableCore();
-    options.signal?.throwIfAborted();
-    if (!isFrames(source)) return this.#run(await this.#platform.open(source, options), options);
-    const totalFrames = Array.isArray(source) ? source.length : undefined;
-    return this.#run({ name: null, frames: source, totalFrames }, options);
+    return this.run(await openSource(source, options, this.#platform), options);
   }
 
-  push(frame: Frame, ms: number): Promise<ExpressionEvent[]> {
+  push(picture: Picture, ms: number): Promise<ExpressionEvent[]> {
+    const frame = picture as Frame; // the stream refuses anything else
     return settle(() => {
       this.#live ??= this.#openStream(false, !frame?.landmarks);
       return this.#live.push(frame, ms).events;
@@ -91,11 +89,12 @@ export class LocalAnalyzer implements Analyzer {
 
   #usableCore(): Core {
     if (this.#core) return this.#core;
-    throw new MicroexprError("argument", "this analyzer was disposed of; create another");
+    throw disposedError();
   }
 
   #openStream(single: boolean, findsFaces: boolean): Stream {
-    return new Stream(this.#usableCore(), { single, findsFaces, sensitivity: this.#sensitivity });
+    const { sensitivity, evidence = false } = this.#settings;
+    return new Stream(this.#usableCore(), this, { single, findsFaces, sensitivity, evidence });
   }
 
   #closeLive(): void {
@@ -104,7 +103,7 @@ export class LocalAnalyzer implements Analyzer {
     this.#live = undefined;
   }
 
-  async #run({ name, frames, totalFrames }: OpenSource, options: AnalyzeOptions): Promise<Result> {
+  async run({ name, frames, totalFrames }: OpenSource, options: AnalyzeOptions): Promise<Result> {
     const { single = false, landmarks, signal, onProgress } = options;
     const found: Findings = { unjudged: [], events: [] };
     const keep = ({ unjudged, events }: Findings) => {
@@ -120,9 +119,11 @@ export class LocalAnalyzer implements Analyzer {
         signal?.throwIfAborted();
         stream ??= this.#openStream(single, !landmarks && !frame?.landmarks);
         const points = landmarks?.[landmarks.length === 1 ? 0 : count] ?? undefined;
-        keep(stream.push(frame, frame?.ms, points));
+        const ended = stream.push(frame, frame?.ms, points);
+        keep(ended);
         count++;
-        onProgress?.({ frames: count, totalFrames });
+        const { events } = ended;
+        onProgress?.({ frames: count, totalFrames, ms: frame.ms, faces: stream.faces(), events });
         if (performance.now() - sliceStartMs < SLICE_MS) continue;
         await new Promise((resolve) => setTimeout(resolve));
         sliceStartMs = performance.now();

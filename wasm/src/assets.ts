@@ -1,9 +1,11 @@
 import type { CoreFiles } from "./core.ts";
 import { MicroexprError } from "./errors.ts";
 import type { Platform } from "./platform.ts";
-import type { AnalyzerOptions, Asset } from "./types.ts";
+import type { AnalyzerOptions, Asset, MotionOptions } from "./types.ts";
 
-async function bytesOf(asset: Asset, platform: Platform): Promise<Uint8Array> {
+type Reader = Pick<Platform, "read">;
+
+export async function bytesOf(asset: Asset, platform: Reader): Promise<Uint8Array> {
   if (ArrayBuffer.isView(asset))
     return new Uint8Array(asset.buffer, asset.byteOffset, asset.byteLength);
   if (asset instanceof ArrayBuffer) return new Uint8Array(asset);
@@ -16,9 +18,15 @@ async function bytesOf(asset: Asset, platform: Platform): Promise<Uint8Array> {
 }
 
 /** Bundlers find a package's files by this very form, `new URL("./name", import.meta.url)`. */
-export async function loadFiles(options: AnalyzerOptions, platform: Platform): Promise<CoreFiles> {
+export const wasmUrl = () => new URL("./microexpr.wasm", import.meta.url);
+
+export function loadWasm({ wasm }: MotionOptions, platform: Reader): Promise<Uint8Array> {
+  return bytesOf(wasm ?? wasmUrl(), platform);
+}
+
+export async function loadFiles(options: AnalyzerOptions, platform: Reader): Promise<CoreFiles> {
   const [wasm, model, finder] = await Promise.all([
-    bytesOf(options.wasm ?? new URL("./microexpr.wasm", import.meta.url), platform),
+    loadWasm(options, platform),
     bytesOf(options.model ?? new URL("./default.gguf", import.meta.url), platform),
     bytesOf(options.finder ?? new URL("./finder.gguf", import.meta.url), platform),
   ]);

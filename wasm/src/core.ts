@@ -1,5 +1,6 @@
 /** One instance of the WebAssembly module (../module.c), and the way bytes get in and out. */
 import { MicroexprError, errorOfStatus } from "./errors.ts";
+import type { Analyzer, Flow, Pixels } from "./types.ts";
 
 export type Pointer = number;
 
@@ -16,8 +17,15 @@ interface Exports {
   class_name(index: number): Pointer;
   action_unit_count(): number;
   action_unit(index: number): number;
+  action_unit_words(number: number): Pointer;
+  region_name(index: number): Pointer;
   default_sensitivity(): number;
-  open_stream(single: boolean, findsFaces: boolean, sensitivity: number): Pointer;
+  open_stream(
+    single: boolean,
+    findsFaces: boolean,
+    sensitivity: number,
+    evidence: boolean,
+  ): Pointer;
   close_stream(stream: Pointer): void;
   set_picture(
     format: number,
@@ -32,16 +40,30 @@ interface Exports {
   push_frame(stream: Pointer, ms: number): number;
   flush_stream(stream: Pointer): number;
   next_event(stream: Pointer): Pointer;
+  event_evidence(stream: Pointer): Pointer;
   reason_words(reason: number): Pointer;
   next_unjudged(stream: Pointer): Pointer;
   face_at(stream: Pointer, index: number): Pointer;
   stream_totals(stream: Pointer): Pointer;
+  start_flow(): Pointer;
+  solve_flow(job: Pointer): Pointer;
+  open_magnifier(factor: number, lowHz: number, highHz: number): Pointer;
+  magnify_frame(job: Pointer, ms: number): Pointer;
+  job_width(job: Pointer): number;
+  job_height(job: Pointer): number;
+  close_job(job: Pointer): void;
 }
 
 export interface CoreFiles {
   wasm: Uint8Array;
   model: Uint8Array;
   finder: Uint8Array;
+}
+
+export type Vocabulary = Pick<Analyzer, "classes" | "actionUnits">;
+
+export function listOf<Item>(length: number, item: (index: number) => Item): Item[] {
+  return Array.from({ length }, (_, index) => item(index));
 }
 
 export function textAt(memory: ArrayBufferLike, pointer: Pointer): string {
@@ -67,24 +89,30 @@ async function instantiate(wasm: Uint8Array): Promise<Exports> {
 
 export class Core {
   readonly exports: Exports;
-  readonly classes: readonly string[];
-  readonly actionUnits: readonly string[];
 
-  static async load(files: CoreFiles): Promise<Core> {
-    return new Core(await instantiate(files.wasm), files);
+  static async load(wasm: Uint8Array): Promise<Core> {
+    return new Core(await instantiate(wasm));
   }
 
-  private constructor(exports: Exports, { model, finder }: CoreFiles) {
+  private constructor(exports: Exports) {
     this.exports = exports;
+  }
+
+  /** Gives the instance its model and its finder, without which it can open no stream. */
+  openNetworks({ model, finder }: CoreFiles): Vocabulary {
+    const { exports } = this;
     this.withCopy(model, (bytes) => this.check(exports.open_model(bytes, model.length)));
     this.withCopy(finder, (bytes) => this.check(exports.open_finder(bytes, finder.length)));
-    const list = (length: number, item: (index: number) => string) =>
-      Object.freeze(Array.from({ length }, (_, index) => item(index)));
-    this.classes = list(exports.class_count(), (index) => this.text(exports.class_name(index)));
-    this.actionUnits = list(
-      exports.action_unit_count(),
-      (index) => `AU${exports.action_unit(index)}`,
-    );
+    const classes = listOf(exports.class_count(), (index) => this.text(exports.class_name(index)));
+    const units = listOf(exports.action_unit_count(), (index): [string, string] => {
+      const number = exports.action_unit(index);
+      const words = exports.action_unit_words(number);
+      return [`AU${number}`, words ? this.text(words) : `AU${number}`];
+    });
+    return {
+      classes: Object.freeze(classes),
+      actionUnits: Object.freeze(Object.fromEntries(units)),
+    };
   }
 
   /** Passes on what a call returned, or throws its error if that is 0. */
@@ -99,6 +127,25 @@ export class Core {
 
   numbers(pointer: Pointer, count: number): number[] {
     return [...new Float64Array(this.exports.memory.buffer, pointer, count)];
+  }
+
+  /** A copy, which outlasts the next call. */
+  copy(pointer: Pointer, bytes: number): ArrayBuffer {
+    return this.exports.memory.buffer.slice(pointer, pointer + bytes);
+  }
+
+  floats(pointer: Pointer, count: number): Float32Array<ArrayBuffer> {
+    return new Float32Array(this.copy(pointer, count * Float32Array.BYTES_PER_ELEMENT));
+  }
+
+  /** Reads a plane of `u` and the plane of `v` that follows it. */
+  flow(pointer: Pointer, width: number, height: number): Flow {
+    const u = this.floats(pointer, width * height);
+    return { width, height, u, v: this.floats(pointer + u.byteLength, u.length) };
+  }
+
+  rgba(pointer: Pointer, width: number, height: number): Pixels {
+    return { data: new Uint8ClampedArray(this.copy(pointer, 4 * width * height)), width, height };
   }
 
   private withCopy(bytes: Uint8Array, use: (copy: Pointer) => void): void {

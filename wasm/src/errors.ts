@@ -1,7 +1,8 @@
 /** In the order of the C interface's `mx_status`, after `MX_OK`. */
 const CODES = ["argument", "input", "limit", "memory", "no-face", "unavailable", "system"] as const;
 
-export type ErrorCode = (typeof CODES)[number];
+/** "codec" is for a video that this browser cannot decode. */
+export type ErrorCode = (typeof CODES)[number] | "codec";
 
 /** Every failure of this package, except that an aborted call rejects with its signal's reason. */
 export class MicroexprError extends Error {
@@ -16,4 +17,13 @@ export class MicroexprError extends Error {
 
 export function errorOfStatus(status: number, message: string): MicroexprError {
   return new MicroexprError(CODES[status - 1], message);
+}
+
+export function disposedError(): MicroexprError {
+  return new MicroexprError("argument", "this object was disposed of; create another");
+}
+
+/** Makes what `work` throws a rejection. */
+export function settle<Value>(work: () => Value | Promise<Value>): Promise<Value> {
+  return new Promise((resolve) => resolve(work()));
 }

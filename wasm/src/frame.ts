@@ -1,4 +1,5 @@
 /** Checks what C cannot: that a frame is made of the right types, and its planes lie in its data. */
+import type { Block, Core } from "./core.ts";
 import { MicroexprError } from "./errors.ts";
 import type { ColourMatrix, Frame, PixelFormat, PlaneLayout, Point } from "./types.ts";
 
@@ -11,12 +12,20 @@ export interface Plane extends PlaneLayout {
   rows: number;
 }
 
+export const isFrame = (picture: unknown): picture is Frame =>
+  ArrayBuffer.isView((picture as Frame | undefined)?.data);
+
+/** A frame as a plain object. Spreading would not do: an `ImageData` inherits its fields. */
+export function fieldsOf(frame: Frame): Frame {
+  return { ...frame, data: frame?.data, width: frame?.width, height: frame?.height };
+}
+
 function refuse(message: string): never {
   throw new MicroexprError("argument", message);
 }
 
 /** The place of `name` in FORMATS or MATRICES. */
-export function numberOf<Name extends string>(name: Name, names: readonly Name[]): number {
+function numberOf<Name extends string>(name: Name, names: readonly Name[]): number {
   if (!names.includes(name)) refuse(`expected one of ${names.join(", ")}, but got ${name}`);
   return names.indexOf(name);
 }
@@ -49,8 +58,8 @@ export function extentOf(planes: readonly Plane[]): number {
 const isCount = (value: number | undefined) =>
   value !== undefined && (value | 0) === value && value >= 0;
 
-export function planesOf(frame: Frame): Plane[] {
-  if (!ArrayBuffer.isView(frame?.data) || frame.data.BYTES_PER_ELEMENT !== 1) {
+function planesOf(frame: Frame): Plane[] {
+  if (!isFrame(frame) || frame.data.BYTES_PER_ELEMENT !== 1) {
     refuse(
       "expected a frame { data, width, height } whose data is a Uint8Array or Uint8ClampedArray",
     );
@@ -75,6 +84,23 @@ export function planesOf(frame: Frame): Plane[] {
     );
   }
   return planes;
+}
+
+/** Makes it the frame that the module's next call works on, with its pixels copied into `room`. */
+export function describeFrame({ exports }: Core, frame: Frame, room: Block): void {
+  const planes = planesOf(frame);
+  const { width, height, format = "RGBA", matrix = "bt601" } = frame;
+  const limitedRange = frame.limitedRange ?? (format === "I420" || format === "NV12");
+  const pixels = room.fill(frame.data.subarray(0, extentOf(planes)));
+  exports.set_picture(
+    numberOf(format, FORMATS),
+    width,
+    height,
+    limitedRange,
+    numberOf(matrix, MATRICES),
+  );
+  planes.forEach(({ offset, stride }, index) => exports.set_plane(index, pixels + offset, stride));
+  exports.set_orientation(frame.rotation ?? 0, frame.mirrored ?? false, frame.pixelAspect ?? 1);
 }
 
 /** Points as C holds them. */

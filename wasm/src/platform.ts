@@ -1,18 +1,22 @@
 /** What differs between Node and a browser: how files are fetched, and how a source is decoded. */
 import { MicroexprError } from "./errors.ts";
-import type { AnalyzeOptions, Frames } from "./types.ts";
+import { fieldsOf } from "./frame.ts";
+import type { Frames, SourceOptions, TimedFrame } from "./types.ts";
+
+/** The core's 2,000 frames a second. A coarse clock gives neighbours one time. */
+export const MIN_INTERVAL_MS = 0.5;
 
 export interface OpenSource {
   name: string | null;
   /** A frame need last only until the next is asked for. Leaving the loop frees the source. */
-  frames: Frames;
+  frames: Iterable<TimedFrame> | AsyncIterable<TimedFrame>;
   totalFrames?: number;
 }
 
 export interface Platform {
   read(location: string | URL): Promise<Uint8Array>;
   /** Opens any source but an iterable of frames, or refuses it. */
-  open(source: unknown, options: AnalyzeOptions): Promise<OpenSource>;
+  open(source: unknown, options: SourceOptions): Promise<OpenSource>;
 }
 
 export async function download(url: string | URL): Promise<Uint8Array> {
@@ -25,3 +29,42 @@ export function refuseSource(expected: string, source: unknown): Promise<never> 
   const kind = Object.prototype.toString.call(source).slice("[object ".length, -1);
   return Promise.reject(new MicroexprError("argument", `expected ${expected}, but got ${kind}`));
 }
+
+export function isFrames(source: unknown): source is Frames {
+  if (typeof source !== "object" || source === null || ArrayBuffer.isView(source)) return false;
+  return Symbol.iterator in source || Symbol.asyncIterator in source;
+}
+
+export function checkOptions({ fps, signal }: SourceOptions): void {
+  signal?.throwIfAborted();
+  if (fps === undefined || fps > 0) return;
+  throw new MicroexprError("argument", `expected fps to be a number above 0, but got ${fps}`);
+}
+
+/** The source at a steady rate, or as it is if there is no `fps`. */
+export function retimed(source: OpenSource, fps: number | undefined): OpenSource {
+  if (fps === undefined) return source;
+  async function* steady(intervalMs: number) {
+    let count = 0;
+    for await (const frame of source.frames) yield { ...fieldsOf(frame), ms: intervalMs * count++ };
+  }
+  return { ...source, frames: steady(1000 / fps) };
+}
+
+export async function openSource(
+  source: unknown,
+  options: SourceOptions,
+  platform: Platform,
+): Promise<OpenSource> {
+  checkOptions(options);
+  if (!isFrames(source)) return platform.open(source, options);
+  const totalFrames = Array.isArray(source) ? source.length : undefined;
+  const frames = source as OpenSource["frames"]; // each is checked as it is used
+  return retimed({ name: null, frames, totalFrames }, options.fps);
+}
+
+/** For where nothing can be decoded. */
+export const framesOnly: Platform = {
+  read: download,
+  open: (source) => refuseSource("an iterable of frames", source),
+};

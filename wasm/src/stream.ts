@@ -1,12 +1,14 @@
 /** One run of frames through the core's analyzer. Every call returns at once with its work done. */
-import { Block, type Core, type Pointer } from "./core.ts";
-import { FORMATS, MATRICES, extentOf, numberOf, packPoints, planesOf } from "./frame.ts";
+import { Block, type Core, type Pointer, type Vocabulary } from "./core.ts";
+import { evidenceOf } from "./evidence.ts";
+import { describeFrame, packPoints } from "./frame.ts";
 import type { ExpressionEvent, Face, Frame, Reason, Result } from "./types.ts";
 
 export interface StreamSettings {
   single: boolean;
   findsFaces: boolean;
   sensitivity: number | undefined;
+  evidence: boolean;
 }
 
 export type Findings = Pick<Result, "unjudged" | "events">;
@@ -21,14 +23,17 @@ const roundProbability = (value: number) => Math.round(value * 1e4) / 1e4;
 
 export class Stream {
   readonly #core: Core;
+  readonly #vocabulary: Vocabulary;
   readonly #handle: Pointer;
   readonly #pixels: Block;
   readonly #points: Block;
 
-  constructor(core: Core, { single, findsFaces, sensitivity }: StreamSettings) {
-    sensitivity ??= core.exports.default_sensitivity();
+  constructor(core: Core, vocabulary: Vocabulary, settings: StreamSettings) {
+    const { single, findsFaces, evidence } = settings;
+    const sensitivity = settings.sensitivity ?? core.exports.default_sensitivity();
+    this.#vocabulary = vocabulary;
     this.#core = core;
-    this.#handle = core.check(core.exports.open_stream(single, findsFaces, sensitivity));
+    this.#handle = core.check(core.exports.open_stream(single, findsFaces, sensitivity, evidence));
     this.#pixels = new Block(core);
     this.#points = new Block(core);
   }
@@ -36,7 +41,7 @@ export class Stream {
   /** Gives what this frame ended. */
   push(frame: Frame, ms: number, landmarks = frame?.landmarks): Findings {
     const { exports } = this.#core;
-    this.#describe(frame);
+    describeFrame(this.#core, frame, this.#pixels);
     if (landmarks)
       exports.set_landmarks(this.#points.fill(packPoints(landmarks)), landmarks.length);
     this.#core.check(exports.push_frame(this.#handle, ms));
@@ -70,30 +75,13 @@ export class Stream {
     this.#points.release();
   }
 
-  #describe(frame: Frame): void {
-    const { exports } = this.#core;
-    const planes = planesOf(frame);
-    const { width, height, format = "RGBA", matrix = "bt601" } = frame;
-    const limitedRange = frame.limitedRange ?? (format === "I420" || format === "NV12");
-    const pixels = this.#pixels.fill(frame.data.subarray(0, extentOf(planes)));
-    exports.set_picture(
-      numberOf(format, FORMATS),
-      width,
-      height,
-      limitedRange,
-      numberOf(matrix, MATRICES),
-    );
-    planes.forEach(({ offset, stride }, index) =>
-      exports.set_plane(index, pixels + offset, stride),
-    );
-    exports.set_orientation(frame.rotation ?? 0, frame.mirrored ?? false, frame.pixelAspect ?? 1);
-  }
-
   #takeFindings(): Findings {
     const { exports } = this.#core;
     const found: Findings = { unjudged: [], events: [] };
     for (let record; (record = exports.next_event(this.#handle));) {
-      found.events.push(this.#readEvent(record));
+      const event = this.#readEvent(record);
+      const evidence = evidenceOf(this.#core, this.#handle);
+      found.events.push(evidence ? { ...event, evidence } : event);
     }
     for (let record; (record = exports.next_unjudged(this.#handle));) {
       const [face, fromMs, toMs, reason] = this.#core.numbers(record, 4);
@@ -113,7 +101,8 @@ export class Stream {
 
   /** Reads the fields in the order that module.c writes them. */
   #readEvent(record: Pointer): ExpressionEvent {
-    const { classes, actionUnits } = this.#core;
+    const { classes } = this.#vocabulary;
+    const actionUnits = Object.keys(this.#vocabulary.actionUnits);
     const fields = this.#core.numbers(record, EVENT_FIELDS + classes.length + actionUnits.length);
     let at = 0;
     const next = () => fields[at++];

@@ -41,15 +41,74 @@ export interface TimedFrame extends Frame {
   ms: number;
 }
 
-export type Frames = Iterable<TimedFrame> | AsyncIterable<TimedFrame>;
+/** An upright picture in RGBA, ready for `new ImageData(data, width)`. */
+export interface Pixels {
+  data: Uint8ClampedArray<ArrayBuffer>;
+  width: number;
+  height: number;
+}
 
-/** Frames, or in Node the path of a video or of a folder of frames. */
-export type Source = Frames | string | URL;
+/** A class of the browser's, or nothing in a project that is compiled without them. */
+type InBrowser<Name extends string> = Name extends unknown
+  ? typeof globalThis extends Record<Name, { prototype: infer Instance }>
+    ? Instance
+    : never
+  : never;
+
+/** A `VideoFrame`, or anything else that a canvas can draw. It stays the caller's to close. */
+export type Drawable = InBrowser<
+  | "VideoFrame"
+  | "ImageBitmap"
+  | "OffscreenCanvas"
+  | "HTMLCanvasElement"
+  | "HTMLImageElement"
+  | "HTMLVideoElement"
+  | "SVGImageElement"
+>;
+
+export type Picture = Frame | Drawable;
+
+/** Each needs an `ms`, unless it is a `VideoFrame` or the call has an `fps`. */
+export type Frames = Iterable<Picture & { ms?: number }> | AsyncIterable<Picture & { ms?: number }>;
+
+/**
+ * Frames; in Node the path of a video or of a folder of frames; in a browser a video's `Blob` or
+ * URL, or the files of a folder of frames.
+ */
+export type Source = Frames | string | URL | Blob | readonly Blob[] | InBrowser<"FileList">;
 
 export interface Moment {
   /** Counts from 0. */
   frame: number;
   ms: number;
+}
+
+/** What is at (x, y) in the first picture is at (x + u, y + v) in the second. Row by row, in pixels. */
+export interface Flow {
+  width: number;
+  height: number;
+  u: Float32Array;
+  v: Float32Array;
+}
+
+/** The aligned face at one moment. */
+export interface Still extends Moment {
+  plain: Pixels;
+  magnified: Pixels;
+}
+
+/** What an event's label rests on. Its pictures and maps all cover the same crop, brows to chin. */
+export interface Evidence {
+  /** Up to 12 stills, evenly chosen: the onset is the first, and the apex the last. */
+  film: Still[];
+  /** From the onset to the apex, less the head's motion. */
+  flow: Flow;
+  /** Where the network looked: `side` rows of `side` weights, from 0 to 1. */
+  attention: { side: number; weights: Float32Array };
+  /** By region, such as "left inner brow": how far it is at each of `ms` from where it began. */
+  curves: { ms: number[]; movementPx: Record<string, number[]> };
+  /** What the model's head was given, and what `microexpr/train` learns from. */
+  features: Float32Array;
 }
 
 export interface ExpressionEvent {
@@ -68,6 +127,8 @@ export interface ExpressionEvent {
   probabilities: Record<string, number>;
   /** Probabilities by action unit, such as `AU12`. */
   actionUnits: Record<string, number>;
+  /** Only from an analyzer that was created with `evidence: true`. */
+  evidence?: Evidence;
 }
 
 export type Reason = "not visible" | "too small" | "turned away";
@@ -93,7 +154,7 @@ export interface Face {
 
 /** What `microexpr analyze --json` prints. */
 export interface Result {
-  /** The path that was analysed, or null for frames. */
+  /** The path, URL or file name that was analysed, or null for frames. */
   input: string | null;
   frames: number;
   framesWithFace: number;
@@ -106,16 +167,25 @@ export interface Progress {
   frames: number;
   /** An estimate, where the source has one. */
   totalFrames: number | undefined;
+  /** The latest frame's timestamp. */
+  ms: number;
+  /** The faces in that frame. */
+  faces: Face[];
+  /** The events that it ended. The result holds the same objects, and those that the end cut off. */
+  events: ExpressionEvent[];
 }
 
-export interface AnalyzeOptions {
+export interface SourceOptions {
+  /** Replaces the source's own timing. A folder of more than two frames needs it. */
+  fps?: number;
+  signal?: AbortSignal;
+}
+
+export interface AnalyzeOptions extends SourceOptions {
   /** Takes the source as one expression that starts at its first frame. */
   single?: boolean;
   /** An entry per frame, in place of the face finder. A lone entry serves every frame. */
   landmarks?: readonly (readonly Point[] | null | undefined)[];
-  /** Replaces a file's own timing. A folder of more than two frames needs it. */
-  fps?: number;
-  signal?: AbortSignal;
   /** Called after each frame. */
   onProgress?: (progress: Progress) => void;
 }
@@ -130,15 +200,19 @@ export interface AnalyzerOptions {
   wasm?: Asset;
   /** From 0 to 1: higher finds fainter movements, and more false ones. */
   sensitivity?: number;
+  /** Gives each event its `evidence`, which takes about 1.3 MB. */
+  evidence?: boolean;
 }
 
 export interface Analyzer {
   /** The model's labels. */
   readonly classes: readonly string[];
+  /** The model's action units in words, such as `{ AU4: "brows lowered" }`. */
+  readonly actionUnits: Readonly<Record<string, string>>;
   /** Analyses a whole source. Calls may overlap, and leave the live stream as it is. */
   analyze(source: Source, options?: AnalyzeOptions): Promise<Result>;
   /** Adds a frame to the live stream, and gives the events that have just ended. */
-  push(frame: Frame, ms: number): Promise<ExpressionEvent[]>;
+  push(frame: Picture, ms: number): Promise<ExpressionEvent[]>;
   /** The faces in the live stream's latest frame. */
   faces(): Promise<Face[]>;
   /** Ends the live stream and gives its remaining events. The next `push` starts another. */
@@ -146,5 +220,25 @@ export interface Analyzer {
   /** Forgets the live stream. */
   reset(): Promise<void>;
   /** Frees the analyzer's memory. Every later call fails. */
+  dispose(): void;
+}
+
+export interface MagnifyOptions extends SourceOptions {
+  /** How many times a change in the band is added to the picture; 20 by default. */
+  factor?: number;
+  /** The band to magnify; from 1 to 5 Hz by default. */
+  lowHz?: number;
+  highHz?: number;
+}
+
+export type MotionOptions = Pick<AnalyzerOptions, "wasm">;
+
+/** Flow and magnification of whole pictures. They need no model and no face. */
+export interface Motion {
+  /** TV-L1 optical flow between two pictures of one upright size. */
+  flow(first: Picture, second: Picture): Promise<Flow>;
+  /** Eulerian video magnification. Each frame is worked out when it is asked for. */
+  magnify(source: Source, options?: MagnifyOptions): AsyncGenerator<Pixels & { ms: number }>;
+  /** Frees its memory. Every later call fails. */
   dispose(): void;
 }

@@ -3,8 +3,9 @@ import { readFile, stat } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { LocalAnalyzer } from "../analyzer.ts";
 import { MicroexprError } from "../errors.ts";
+import { LocalMotion } from "../motion.ts";
 import { type OpenSource, type Platform, download, refuseSource } from "../platform.ts";
-import type { AnalyzeOptions, Analyzer, AnalyzerOptions } from "../types.ts";
+import type { Analyzer, AnalyzerOptions, Motion, MotionOptions, SourceOptions } from "../types.ts";
 import { openFolder } from "./folder.ts";
 import { openVideo } from "./video.ts";
 
@@ -18,10 +19,7 @@ function pathOf(location: unknown): string | undefined {
   return location instanceof URL || /^https?:\/\//.test(text) ? undefined : text;
 }
 
-async function openPath(path: string, { fps }: AnalyzeOptions): Promise<OpenSource> {
-  if (fps !== undefined && !(fps > 0)) {
-    throw new MicroexprError("argument", `expected fps to be a number above 0, but got ${fps}`);
-  }
+async function openPath(path: string, { fps }: SourceOptions): Promise<OpenSource> {
   const entry = await stat(path).catch((cause: Error) => {
     throw new MicroexprError("system", `cannot open ${path}: ${cause.message}`, { cause });
   });
@@ -43,4 +41,9 @@ const node: Platform = {
 /** Loads the WebAssembly module, the model and the face finder. */
 export function createAnalyzer(options: AnalyzerOptions = {}): Promise<Analyzer> {
   return LocalAnalyzer.create(options, node);
+}
+
+/** Loads the WebAssembly module alone. */
+export function createMotion(options: MotionOptions = {}): Promise<Motion> {
+  return LocalMotion.create(options, node);
 }

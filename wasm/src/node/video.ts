@@ -4,13 +4,11 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { MicroexprError } from "../errors.ts";
 import { extentOf, packedPlanes } from "../frame.ts";
-import type { OpenSource } from "../platform.ts";
+import { MIN_INTERVAL_MS, type OpenSource } from "../platform.ts";
 import type { TimedFrame } from "../types.ts";
 import { type Video, inputOptions, missingProgram, probe, ratioOf } from "./probe.ts";
 
 const FFMPEG_FORMATS = { I420: "yuv420p", NV12: "nv12", GREY: "gray", RGBA: "rgba" };
-/** The core's 2,000 frames a second. A coarse clock gives neighbours one time. */
-const MIN_INTERVAL_MS = 0.5;
 const MAX_LOG_LENGTH = 1 << 16;
 
 /**

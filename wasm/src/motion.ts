@@ -1,0 +1,84 @@
+/** Flow and magnification (../motion.c), working on the thread that calls them. */
+import { loadWasm } from "./assets.ts";
+import { Block, Core } from "./core.ts";
+import { disposedError, settle } from "./errors.ts";
+import { describeFrame } from "./frame.ts";
+import { type OpenSource, type Platform, openSource } from "./platform.ts";
+import type {
+  Flow,
+  Frame,
+  MagnifyOptions,
+  Motion,
+  MotionOptions,
+  Picture,
+  Source,
+} from "./types.ts";
+
+export type Magnified = ReturnType<Motion["magnify"]>;
+
+export class LocalMotion implements Motion {
+  readonly #platform: Platform;
+  #core: Core | undefined;
+
+  static async create(options: MotionOptions, platform: Platform): Promise<LocalMotion> {
+    return new LocalMotion(await Core.load(await loadWasm(options, platform)), platform);
+  }
+
+  private constructor(core: Core, platform: Platform) {
+    this.#core = core;
+    this.#platform = platform;
+  }
+
+  flow(first: Picture, second: Picture): Promise<Flow> {
+    return settle(() => {
+      const core = this.#usableCore();
+      const { exports } = core;
+      const room = new Block(core);
+      let job = 0;
+      try {
+        describeFrame(core, first as Frame, room);
+        job = core.check(exports.start_flow());
+        describeFrame(core, second as Frame, room);
+        const planes = core.check(exports.solve_flow(job));
+        return core.flow(planes, exports.job_width(job), exports.job_height(job));
+      } finally {
+        exports.close_job(job);
+        room.release();
+      }
+    });
+  }
+
+  async *magnify(source: Source, options: MagnifyOptions = {}): Magnified {
+    this.#usableCore();
+    yield* this.run(await openSource(source, options, this.#platform), options);
+  }
+
+  async *run({ frames }: OpenSource, options: MagnifyOptions): Magnified {
+    const { factor = NaN, lowHz = NaN, highHz = NaN, signal } = options;
+    const core = this.#usableCore();
+    const { exports } = core;
+    const room = new Block(core);
+    let job = 0;
+    try {
+      for await (const frame of frames) {
+        signal?.throwIfAborted();
+        describeFrame(this.#usableCore(), frame, room);
+        job ||= core.check(exports.open_magnifier(factor, lowHz, highHz));
+        const rgba = core.check(exports.magnify_frame(job, frame.ms));
+        yield { ...core.rgba(rgba, exports.job_width(job), exports.job_height(job)), ms: frame.ms };
+      }
+    } finally {
+      exports.close_job(job);
+      room.release();
+    }
+  }
+
+  dispose(): void {
+    this.#core = undefined;
+  }
+
+  #usableCore(): Core {
+    if (this.#core) return this.#core;
+    throw disposedError();
+  }
+}
