@@ -2,6 +2,8 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
+import { measureModel, measureTrials } from "../models/measure.ts";
+import { checkData, remakeModel, trainTrials } from "../models/remake.ts";
 import { build } from "./build.ts";
 import { format } from "./checks/lint.ts";
 import { runStages, testEnvironment } from "./checks/stages.ts";
@@ -39,6 +41,20 @@ function bench(args: string[]): number {
   return handOver(process.execPath, harness, repository, env);
 }
 
+function model(args: string[]): number {
+  const [folder, mode] = args;
+  if (!folder || ![undefined, "--trials"].includes(mode)) {
+    throw new Failure("expected `npm run model -- DATA [--trials]`; models/README.md says more");
+  }
+  const data = resolve(userFolder, folder);
+  checkData(data);
+  const program = join(build("native", ["mx_program"]).folder, "microexpr");
+  const workshop = { program, data, work: join(repository, "build", "model") };
+  const steps = mode ? [trainTrials, measureTrials] : [remakeModel, measureModel];
+  for (const step of steps) step(workshop);
+  return 0;
+}
+
 const tasks: Record<string, (args: string[]) => number | Promise<number>> = {
   start,
   build: buildAll,
@@ -46,6 +62,7 @@ const tasks: Record<string, (args: string[]) => number | Promise<number>> = {
   lint: () => runStages(["lint"]),
   format,
   bench,
+  model,
 };
 
 export function runTask(name: string, args: string[]): number | Promise<number> {

@@ -118,7 +118,8 @@ void sim_people_hold_out_share(sim_people *people, double share) {
         sim_person *person = &people->people[i];
         if (person->held_out) continue;
         int place = seen[person->folder]++;
-        person->held_out = round(share * (place + 1)) > round(share * place);
+        if (round(share * (place + 1)) > round(share * place))
+            hold_out(people, person->subject, strlen(person->subject));
     }
 }
 
