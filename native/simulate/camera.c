@@ -46,7 +46,7 @@ sim_look sim_draw_look(mx_random *random, const sim_portrait *portrait, sim_fram
     look.grey = mx_random_chance(random, 0.25F);
     look.wears_spectacles = mx_random_chance(random, 0.15F);
     draw_spectacles(&look.spectacles, random);
-    float exposure = mx_random_uniform(random, 0.5F, 1.1F);
+    float exposure = mx_random_uniform(random, 0.5F, 1);
     for (int c = 0; c < 3; c++)
         look.gains[c] =
             exposure * sim_draw_factor(random, 0.06F) * (portrait->grey ? SKIN_TINT[c] : 1);

@@ -10,7 +10,6 @@
 /* Fitting a portrait takes as long as ten clips, so each sitting makes many. */
 enum { CLIPS_PER_SITTING = 100 };
 static const char *const MANIFESTS[2] = {"manifest.csv", "held-out.csv"};
-static const char *const CLIP_FOLDERS[2] = {"clips", "held-out"};
 
 /* Takes of one person, numbered in a row. */
 typedef struct {
@@ -174,7 +173,7 @@ static bool write_manifest(const schedule *plan, bool held_out, mx_error *error)
 static bool prepare_folder(const sim_order *order, bool held_out, mx_error *error) {
     char path[MX_MAX_PATH];
     if (order->counts[held_out] == 0) return true;
-    if (!mx_path_format(path, error, "%s/%s", order->folder, CLIP_FOLDERS[held_out]) ||
+    if (!mx_path_format(path, error, "%s/%s", order->folder, sim_take_folder(held_out)) ||
         !mx_folder_create(path, error) ||
         !mx_path_format(path, error, "%s/%s", order->folder, MANIFESTS[held_out]) ||
         !mx_output_check(path, error))

@@ -14,6 +14,8 @@ struct sim_studio {
     sim_camera *camera;
     sim_scene scene;
     sim_look look;
+    mx_output sheet; /* of landmarks; closed for a recording */
+    mx_affine mistake;
     sim_portrait portrait;
     sim_pose pose;
 };
@@ -58,11 +60,6 @@ bool sim_studio_seat(sim_studio *studio, const char *photograph, mx_random rando
     return ok;
 }
 
-static mx_frame shoot(sim_studio *studio, double ms) {
-    sim_pose_take(&studio->pose, &studio->scene, ms);
-    return sim_camera_shoot(studio->camera, &studio->look, &studio->pose, &studio->portrait, ms);
-}
-
 /* Landmarks are as wrong as a finder's or a user's, so crops come tight and loose. */
 static mx_affine draw_mistake(const sim_look *look, mx_random *random) {
     static const float SIZE_SPREAD = 0.04F, SHIFT_SPREAD_CM = 0.15F;
@@ -75,31 +72,29 @@ static mx_affine draw_mistake(const sim_look *look, mx_random *random) {
     return mistake;
 }
 
-static void write_landmarks(const sim_studio *studio, mx_affine mistake, int number, FILE *sheet) {
-    mx_point landmarks[SIM_LANDMARKS];
-    sim_pose_landmarks(&studio->pose, &studio->scene, landmarks);
-    for (int i = 0; i < SIM_LANDMARKS; i++) landmarks[i] = mx_affine_apply(mistake, landmarks[i]);
-    mx_landmark_file_write_row(sheet, number, landmarks, SIM_LANDMARKS);
+/* Also notes the frame's landmarks, if there is a sheet for them. */
+static mx_frame shoot(sim_studio *studio, int64_t number, double ms) {
+    sim_pose_take(&studio->pose, &studio->scene, ms);
+    if (studio->sheet.stream) {
+        mx_point landmarks[SIM_LANDMARKS];
+        sim_pose_landmarks(&studio->pose, &studio->scene, landmarks);
+        for (int i = 0; i < SIM_LANDMARKS; i++)
+            landmarks[i] = mx_affine_apply(studio->mistake, landmarks[i]);
+        mx_landmark_file_write_row(studio->sheet.stream, number, landmarks, SIM_LANDMARKS);
+    }
+    return sim_camera_shoot(studio->camera, &studio->look, &studio->pose, &studio->portrait, ms);
 }
 
-/* Onset and apex, with their landmarks. */
-static bool write_pair(sim_studio *studio, const char *folder, mx_affine mistake, mx_error *error) {
-    char path[MX_MAX_PATH];
-    mx_output sheet;
-    if (!mx_folder_create(folder, error) ||
-        !mx_path_format(path, error, "%s/" SIM_LANDMARKS_FILE, folder) ||
-        !mx_output_open(path, &sheet, error))
-        return false;
-    mx_landmark_file_write_header(sheet.stream, SIM_LANDMARKS);
-    bool ok = true;
+/* Onset and apex. */
+static bool write_pair(sim_studio *studio, const char *folder, mx_error *error) {
+    bool ok = mx_folder_create(folder, error);
     for (int number = 0; ok && number < 2; number++) {
-        mx_frame frame = shoot(studio, number * studio->scene.script->cues[0].timing.apex_ms);
-        write_landmarks(studio, mistake, number, sheet.stream);
+        char path[MX_MAX_PATH];
+        mx_frame frame =
+            shoot(studio, number, number * studio->scene.script->cues[0].timing.apex_ms);
         ok = mx_path_format(path, error, "%s/%d.jpg", folder, number) &&
              mx_image_write(path, &frame, error);
     }
-    ok = ok && mx_output_commit(&sheet, error);
-    mx_output_discard(&sheet);
     return ok;
 }
 
@@ -110,7 +105,7 @@ static bool write_video(sim_studio *studio, const sim_take *take, const char *pa
     mx_video_writer *writer = NULL;
     bool ok = mx_video_writer_open(path, &settings, &writer, error);
     for (int64_t number = 0; ok && number < take->frames; number++) {
-        mx_frame frame = shoot(studio, (double)number * 1000 / take->fps);
+        mx_frame frame = shoot(studio, number, (double)number * 1000 / take->fps);
         ok = mx_video_writer_push(writer, &frame, error);
     }
     ok = ok && mx_video_writer_finish(writer, error);
@@ -127,6 +122,19 @@ bool sim_studio_film(sim_studio *studio, const sim_take *take, const char *folde
     sim_pose_forget(&studio->pose);
     char path[MX_MAX_PATH];
     if (!mx_path_format(path, error, "%s/%s", folder, take->path)) return false;
-    if (take->fps > 0) return write_video(studio, take, path, error);
-    return write_pair(studio, path, draw_mistake(&studio->look, &random), error);
+    if (take->recording) return write_video(studio, take, path, error);
+
+    /* With its landmarks a clip is quick to read, and usable even where a finder would lose the
+     * face. */
+    char sheet[MX_MAX_PATH];
+    if (!mx_path_format(sheet, error, "%s/%s", folder, take->landmarks) ||
+        !mx_output_open(sheet, &studio->sheet, error))
+        return false;
+    studio->mistake = draw_mistake(&studio->look, &random);
+    mx_landmark_file_write_header(studio->sheet.stream, SIM_LANDMARKS);
+    bool ok = (take->fps > 0 ? write_video(studio, take, path, error)
+                             : write_pair(studio, path, error)) &&
+              mx_output_commit(&studio->sheet, error);
+    mx_output_discard(&studio->sheet);
+    return ok;
 }

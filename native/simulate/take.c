@@ -49,8 +49,10 @@ bool sim_take_plan(sim_take *take, const sim_take_settings *settings, bool held_
     take->calm = settings->calm;
     if (!(take->recording ? plan_recording : plan_clip)(take, settings, &random, error))
         return false;
-    (void)snprintf(take->path, sizeof take->path, "%s/%06d%s", held_out ? "held-out" : "clips",
-                   number, take->fps > 0 ? ".mp4" : "");
+    const char *folder = sim_take_folder(held_out);
+    (void)snprintf(take->path, sizeof take->path, "%s/%06d%s", folder, number,
+                   take->fps > 0 ? ".mp4" : "");
+    (void)snprintf(take->landmarks, sizeof take->landmarks, "%s/%06d.csv", folder, number);
     return true;
 }
 
@@ -71,16 +73,17 @@ static void write_row(FILE *manifest, const sim_take *take, const sim_cue *cue,
     mx_csv_write_text(manifest, person->subject);
     (void)fprintf(manifest, ",%s,%s,", take->path, sim_label_name(shown->label));
     if (take->fps == 0) {
-        (void)fprintf(manifest, "0,1,,,%s,%s/" SIM_LANDMARKS_FILE ",", units, take->path);
+        (void)fputs("0,1,,,", manifest);
     } else if (cue) {
-        (void)fprintf(manifest, "%lld,%lld,%lld,%g,%s,,",
+        (void)fprintf(manifest, "%lld,%lld,%lld,%g,",
                       (long long)frame_at(take, cue->timing.onset_ms),
                       (long long)frame_at(take, cue->timing.apex_ms),
-                      (long long)frame_at(take, cue->timing.offset_ms), take->fps, units);
+                      (long long)frame_at(take, cue->timing.offset_ms), take->fps);
     } else {
-        (void)fprintf(manifest, ",,,%g,%s,,", take->fps, units);
+        (void)fprintf(manifest, ",,,%g,", take->fps);
     }
-    (void)fprintf(manifest, "%s,", sim_gesture_strength_name(&shown->gesture));
+    (void)fprintf(manifest, "%s,%s,%s,", units, take->recording ? "" : take->landmarks,
+                  sim_gesture_strength_name(&shown->gesture));
     mx_csv_write_text(manifest, person->ethnicity);
     (void)fputc(',', manifest);
     mx_csv_write_text(manifest, person->gender);

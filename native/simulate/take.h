@@ -7,8 +7,6 @@
 
 #include <stdio.h>
 
-#define SIM_LANDMARKS_FILE "landmarks.csv"
-
 typedef struct {
     uint64_t seed;
     bool recordings, calm;
@@ -26,12 +24,14 @@ typedef struct {
     int quantiser;
     sim_framing framing;
     uint64_t look_seed;
-    char path[48]; /* from the manifest */
+    char path[48], landmarks[48]; /* from the manifest; a recording has no landmarks */
 } sim_take;
 
 /* `take` is all zeros, or an earlier take whose memory it reuses. */
 bool sim_take_plan(sim_take *take, const sim_take_settings *settings, bool held_out, int number,
                    mx_error *error);
+
+static inline const char *sim_take_folder(bool held_out) { return held_out ? "held-out" : "clips"; }
 
 void sim_take_write_header(FILE *manifest);
 /* A row for a clip, or for each expression of a recording. */

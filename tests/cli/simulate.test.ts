@@ -93,7 +93,7 @@ test("a people.csv that misses somebody describes nobody, and a faceless portrai
 });
 
 test("the movements in the clips are those that the manifest names", () => {
-  const output = simulate("--count", 60, "--video-share", 0);
+  const output = simulate("--count", 60, "--video-share", 0.05);
   const { predictions } = JSON.parse(
     microexpr(["score", join(output, "manifest.csv"), "--json"]).stdout,
   ) as { predictions: { label: string }[] };
