@@ -1,0 +1,164 @@
+#include "crossval/study.h"
+
+#include "base/memory.h"
+#include "base/scalar.h"
+#include "cli/progress.h"
+#include "cli/terminal.h"
+#include "crossval/part.h"
+#include "crossval/part_file.h"
+#include "report/wording.h"
+#include "train/hash.h"
+#include "train/labels.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void add_network(mx_study *study, int only_stream) {
+    mx_recipe *recipe = &study->networks[study->network_count++];
+    *recipe = study->job->recipe;
+    for (int stream = 0; stream < MX_STREAM_COUNT; stream++)
+        recipe->streams[stream] = stream == only_stream;
+}
+
+/* Table 6 of Ahmad et al.: each stream alone, and each network without its head. */
+static void plan_ablation(mx_study *study) {
+    const mx_manifest *manifest = &study->job->manifest;
+    int flow_files = 0;
+    for (int i = 0; i < manifest->count; i++) flow_files += mx_row_is_flow(&manifest->rows[i]);
+    study->heads[study->head_count++] = MX_HEAD_SOFTMAX;
+    /* Of flow files alone, the first network is already that of flow. */
+    if (flow_files < manifest->count) add_network(study, MX_STREAM_TEMPORAL);
+    if (flow_files == 0)
+        add_network(study, MX_STREAM_SPATIAL);
+    else
+        mx_note("Flow files have no appearance, so the ablation leaves that stream out");
+}
+
+bool mx_study_open(const mx_job *job, mx_folds folds, bool ablates, mx_study *study,
+                   mx_error *error) {
+    *study = (mx_study){.job = job,
+                        .folds = folds,
+                        .networks = {job->recipe},
+                        .heads = {job->recipe.head},
+                        .network_count = 1,
+                        .head_count = 1};
+    if (!mx_make_folds(job, &study->folds, error) ||
+        !mx_fit_outputs(job->examples, &job->recipe, &study->outputs, error))
+        return false;
+    if (ablates) plan_ablation(study);
+    mx_list_setting(&study->settings, "protocol", "%s", mx_protocol_name(folds.protocol));
+    mx_list_setting(&study->settings, "folds", "%d", study->folds.count);
+    mx_list_setting(&study->settings, "ablate", "%s", ablates ? "yes" : "no");
+    mx_list_recipe(&job->recipe, &study->settings);
+
+    const size_t tables = (size_t)study->network_count * (size_t)study->head_count;
+    study->parts = mx_allocate((size_t)mx_part_count(study), sizeof(mx_part), error);
+    study->predictions =
+        mx_allocate((size_t)job->examples.count, tables * sizeof(mx_prediction), error);
+    return study->parts && study->predictions;
+}
+
+void mx_study_close(mx_study *study) {
+    mx_free(study->folds.of);
+    mx_free(study->parts);
+    mx_free(study->predictions);
+}
+
+typedef struct {
+    mx_study *study;
+    int *parts, count; /* those left to do */
+    mx_fit_means means;
+    mx_progress progress;
+    atomic_bool failed;
+    mx_error *error; /* of the first part to fail */
+} agenda;
+
+static void do_part(void *context, int index, int worker) {
+    (void)worker;
+    agenda *work = context;
+    if (work->failed) return;
+    const int part = work->parts[index];
+    if (!work->means.quiet) mx_note("Part %d of %d", part + 1, mx_part_count(work->study));
+    mx_error problem;
+    bool ok = mx_run_part(work->study, part, &work->means, &problem) &&
+              (!work->means.checkpoints || mx_part_write(work->study, part, &problem));
+    if (!ok && !atomic_exchange(&work->failed, true)) {
+        *work->error = problem;
+        mx_prefix_error(work->error, "fold %d", part % work->study->folds.count + 1);
+    }
+    mx_progress_add(&work->progress, 1);
+}
+
+/* A part to each thread wastes least. With fewer parts than threads, a network's training can use
+ * them all, so parts take turns. */
+static bool do_parts(agenda *work) {
+    const mx_job *job = work->study->job;
+    const bool side_by_side = work->count >= mx_parallel_workers(&job->parallel) ||
+                              job->recipe.method != MX_METHOD_IDSSCNN;
+    const mx_parallel alone = {0};
+    work->means = (mx_fit_means){side_by_side ? alone : job->parallel, job->checkpoints,
+                                 .quiet = side_by_side};
+    mx_progress_start(&work->progress, side_by_side ? "Fitting folds" : NULL, work->count);
+    mx_parallel_for(side_by_side ? &job->parallel : &alone, do_part, work, work->count);
+    mx_progress_finish(&work->progress);
+    return !work->failed;
+}
+
+/* Parts of other shards are read too: a folder that holds another run must not be added to. */
+static bool read_parts(mx_study *study, mx_error *error) {
+    for (int part = 0; part < mx_part_count(study); part++)
+        if (!mx_part_read(study, part, error)) return false;
+    return true;
+}
+
+static bool know_clips(mx_study *study, mx_error *error) {
+    const mx_examples examples = study->job->examples;
+    /* Another instruction set rounds differently, even where the clips come out the same. */
+    snprintf(study->clips_hash.text, sizeof study->clips_hash.text, "%016" PRIx64,
+             mx_hash_observations(mx_hash_text(0, mx_simd_name(mx_best_simd())), examples));
+    int copies;
+    if (!mx_count_copies(examples, &study->folds, &copies, error)) return false;
+    if (copies > 0)
+        mx_note("Warning: %d clips have an exact copy in another fold, so they are tested on what "
+                "was trained on; is a clip listed twice?",
+                copies);
+    return true;
+}
+
+bool mx_study_run(mx_study *study, mx_shard shard, mx_error *error) {
+    if (!know_clips(study, error) || (study->job->checkpoints && !read_parts(study, error)))
+        return false;
+    agenda work = {.study = study, .error = error};
+    work.parts = mx_allocate((size_t)mx_part_count(study), sizeof(int), error);
+    if (!work.parts) return false;
+    int found = 0;
+    for (int part = shard.index; part < mx_part_count(study); part += shard.count) {
+        if (study->parts[part].is_done)
+            found++;
+        else
+            work.parts[work.count++] = part;
+    }
+    if (found > 0) mx_note("Resuming with %d of %d parts done", found, found + work.count);
+    if (work.count > 0) mx_note("Fitting %d model%s", work.count, mx_plural(work.count));
+    bool ok = do_parts(&work);
+    mx_free(work.parts);
+    return ok;
+}
+
+bool mx_study_merge(mx_study *study, mx_error *error) {
+    enum { MOST_NAMED = 12 };
+    if (!read_parts(study, error)) return false;
+    char numbers[MOST_NAMED * 12] = "";
+    int missing = 0;
+    for (int part = 0; part < mx_part_count(study); part++) {
+        if (study->parts[part].is_done || ++missing > MOST_NAMED) continue;
+        const size_t used = strlen(numbers);
+        snprintf(numbers + used, sizeof numbers - used, "%s%d", used > 0 ? ", " : "", part + 1);
+    }
+    return missing == 0 ||
+           mx_fail(error, MX_ERROR_INPUT,
+                   "%s lacks %d of the %d parts (%s%s); run their shards again, or run without "
+                   "--merge to do them here",
+                   study->job->checkpoints, missing, mx_part_count(study), numbers,
+                   missing > MOST_NAMED ? ", .." : "");
+}
