@@ -16,6 +16,18 @@ float mx_bell_at(mx_bell bell, mx_point point) {
     return expf(-(x * x + y * y) / 2);
 }
 
+/* Below the eyes the outline is half an ellipse. */
+static const float HALF_WIDTH = 0.42F, WIDEST_AT = 0.3F, TO_CHIN = 0.72F;
+
+float mx_face_radius(mx_point point) {
+    return hypotf((point.x - 0.5F) / HALF_WIDTH, fmaxf(point.y - WIDEST_AT, 0) / TO_CHIN);
+}
+
+float mx_face_half_width(float y) {
+    float below = mx_face_radius((mx_point){0.5F, y});
+    return HALF_WIDTH * sqrtf(fmaxf(1 - below * below, 0));
+}
+
 static mx_plane average_cells(const mx_image_kernels *kernels, const mx_plane *crop, float *cells) {
     float scratch[MX_CROP_SIDE];
     mx_plane grid = mx_plane_over(cells, MX_FIELD_SIDE, MX_FIELD_SIDE);

@@ -21,6 +21,11 @@ mx_point mx_cell_centre(int cell);
 /* 1 at its centre. */
 float mx_bell_at(mx_bell bell, mx_point point);
 
+/* 1 on the face's outline, which narrows from the eyes to the chin; less within it. */
+float mx_face_radius(mx_point point);
+/* From the middle to that outline, at a height. */
+float mx_face_half_width(float y);
+
 /* The planes below are crops, whose side is a multiple of MX_FIELD_SIDE up to MX_CROP_SIDE. */
 
 void mx_field_from_flow(const mx_image_kernels *kernels, const mx_plane *u, const mx_plane *v,

@@ -46,12 +46,6 @@ static float sum_bumps(const bump *bumps, int count, mx_point at) {
     return sum;
 }
 
-/* 1 on the face's outline, which narrows from the eyes to the chin; less within it. */
-static float outline_radius(mx_point at) {
-    float below = fmaxf(at.y - 0.3F, 0) / 0.72F, across = (at.x - 0.5F) / 0.42F;
-    return hypotf(across, below);
-}
-
 void mx_head_init(mx_head *head) {
     float total = 0, mean_depth = 0;
     for (int cell = 0; cell < MX_FIELD_CELLS; cell++) {
@@ -61,8 +55,8 @@ void mx_head_init(mx_head *head) {
                             CURVE_ACROSS * fminf(x * x, 0.17F) - CURVE_DOWN * y * y;
         float open = 1 - fminf(1, 1.5F * (mx_bell_at(EYES[0], at) + mx_bell_at(EYES[1], at)));
         head->rigidity[cell] =
-            outline_radius(at) < 1 ? open * sum_bumps(RIGID_PARTS, MX_COUNT(RIGID_PARTS), at) : 0;
-        head->cover[cell] = mx_clamp((1.2F - outline_radius(at)) / 0.2F, 0, 1);
+            mx_face_radius(at) < 1 ? open * sum_bumps(RIGID_PARTS, MX_COUNT(RIGID_PARTS), at) : 0;
+        head->cover[cell] = mx_clamp((1.2F - mx_face_radius(at)) / 0.2F, 0, 1);
         total += head->rigidity[cell];
         mean_depth += head->rigidity[cell] * head->depth[cell];
     }

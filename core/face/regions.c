@@ -29,9 +29,9 @@ static const region REGIONS[MX_REGION_COUNT] = {
     {"right eye", {0.70F, 0.27F, 0.05F, 0.03F}},
 };
 
-/* In shares of the crop's side: how far the outline is from the middle, the width over which
- * regions fade before it, and how fast a turn brings it in. */
-static const float OUTLINE = 0.37F, OUTLINE_FADE = 0.07F, OUTWARD_PER_DEGREE = 0.008F;
+/* In shares of the crop's side: the width over which regions fade before the outline, and how fast
+ * a turn brings that in. */
+static const float OUTLINE_FADE = 0.08F, OUTWARD_PER_DEGREE = 0.009F;
 
 const char *mx_region_name(int index) {
     return index >= 0 && index < MX_REGION_COUNT ? REGIONS[index].name : NULL;
@@ -63,7 +63,8 @@ mx_shifts mx_region_shifts(const mx_region_map *map, const mx_field *field) {
 float mx_region_visibility(int index, float yaw_degrees) {
     float to_far_side = (REGIONS[index].bell.x - 0.5F) * (yaw_degrees < 0 ? -1.0F : 1.0F);
     float out = to_far_side + OUTWARD_PER_DEGREE * fabsf(yaw_degrees);
-    return mx_clamp((OUTLINE - out) / OUTLINE_FADE, 0, 1);
+    float outline = mx_face_half_width(REGIONS[index].bell.y);
+    return mx_clamp((outline - out) / OUTLINE_FADE, 0, 1);
 }
 
 mx_shifts mx_shifts_add(const mx_shifts *a, float times, const mx_shifts *b) {
@@ -81,6 +82,12 @@ float mx_shifts_dot(const mx_shifts *a, const mx_shifts *b) {
 }
 
 float mx_shifts_size(const mx_shifts *shifts) { return sqrtf(mx_shifts_dot(shifts, shifts)); }
+
+float mx_shifts_of_brows(const mx_shifts *shifts) {
+    mx_shifts brows = {0};
+    for (int i = MX_BROW_REGIONS; i < MX_CHEEK_REGIONS; i++) brows.of[i] = shifts->of[i];
+    return mx_shifts_size(&brows);
+}
 
 float mx_shifts_of_eyes(const mx_shifts *shifts) {
     const mx_point *eyes = &shifts->of[MX_EYE_REGIONS];

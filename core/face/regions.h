@@ -30,6 +30,8 @@ mx_shifts mx_shifts_add(const mx_shifts *a, float times, const mx_shifts *b);
  * so that a pair of regions which move one pixel each has size 1. */
 float mx_shifts_dot(const mx_shifts *a, const mx_shifts *b);
 float mx_shifts_size(const mx_shifts *shifts);
+/* The size of the brows' part alone. */
+float mx_shifts_of_brows(const mx_shifts *shifts);
 /* The mean shift of the eyes: blinks and gaze. */
 float mx_shifts_of_eyes(const mx_shifts *shifts);
 

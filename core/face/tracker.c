@@ -6,8 +6,8 @@
 #include <string.h>
 
 /* Flow follows a face between these looks. Shorter times notice a change sooner, and cost more. */
-static const double FIT_EVERY_MS = 330;
-static const double DETECT_EVERY_MS = 660;
+static const double FIT_EVERY_MS = 327;
+static const double DETECT_EVERY_MS = 645;
 static const double DETECT_WHILE_MISSING_MS = 95;
 /* How long a face that has gone keeps its id. */
 static const double REMEMBER_MS = 10000;

@@ -17,7 +17,7 @@ typedef struct {
 } mx_arc;
 
 /* A rise has paused once its apex is this old. */
-#define MX_PAUSE_MS 120.0
+#define MX_PAUSE_MS 110.0
 
 /* Whether a sample shows more than the apex: clearly more, if the rise has paused. */
 bool mx_arc_is_topped(const mx_arc *arc, const mx_sample *sample);

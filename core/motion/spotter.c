@@ -3,32 +3,41 @@
 #include <math.h>
 #include <string.h>
 
+/* Times here lie between the multiples of usual frame periods, so that rounding decides nothing. */
+
 /* A rise is looked for over this long, and must beat a drift at this speed. */
-static const double LONGEST_RISE_MS = 900;
+static const double LONGEST_RISE_MS = 890;
 static const float DRIFT_PX_PER_MS = 0.0004F;
 /* A region's restlessness is the path that it covers in the second time, at its mean speed over the
  * first. More quiets speech and noise, and hides what happens during them. */
-static const double RESTLESS_WINDOW_MS = 700;
-static const double RESTLESS_MS = 150;
-/* On top of an open spot, a new one must be larger by this share of it: held faces waver. */
-static const float WAVER_SHARE = 0.35F;
+static const double RESTLESS_WINDOW_MS = 690;
+static const double RESTLESS_MS = 135;
+/* Held faces waver. On top of an open spot, a new one must be larger, in each region, by this share
+ * of what the open one does to that half of the face: the brows, or all below them. */
+static const float WAVER_SHARE = 0.4F;
 /* The onset is the last sample that shows less than this share of the apex. */
 static const float ONSET_SHARE = 0.06F;
 /* If a rise grows this many times larger after a pause, what came before was something else. */
 static const float FRESH_START_GROWTH = 2.5F;
 /* A spot that has not relaxed this long after its apex is held. If it is faint, or no expression,
  * the face has merely settled somewhere else. */
-static const double HELD_MS = 600;
-static const float LEAST_HELD_PX = 1.2F;
+static const double HELD_MS = 590;
+static const float HELD_SHARE = 0.6F;
+static const float LEAST_HELD_PX = 1.1F;
 /* The face is calm when its restlessness is under this, but not for a while after it has settled
  * somewhere else: the way back from there is no new expression. */
 static const float CALM_PX = 0.35F;
-static const double SETTLING_MS = 3000;
+static const double SETTLING_MS = 2990;
 static const float HOMEWARD_SHARE = 0.55F;
 /* Speech starts as an expression does, so a spot is reported only this long after its offset. */
-static const double CONFIRM_MS = 300;
+static const double CONFIRM_MS = 290;
 /* What restlessness leaves of an expression, at least. */
 static const float LEAST_CLEAR_SHARE = 0.4F;
+/* Past this, restlessness is speech and not noise, and one syllable may be so many times larger
+ * than its neighbours. */
+static const float TALKING_PX = 0.4F;
+static const float MOST_TALKING_GAIN = 4;
+/* Asked of a faint spot. A strong one is surely a movement, and is at worst called uncertain. */
 static const float LEAST_LIKELIHOOD = 0.5F;
 
 void mx_spotter_start(mx_spotter *spotter, float sensitivity, mx_spot_listener listener) {
@@ -86,7 +95,34 @@ static float clear_strength(const mx_change *change, const float *restless_px) {
     return sqrtf(sum / 2) - (change->size_px - change->strength_px);
 }
 
-static bool is_shown(const mx_spot *spot) { return spot->open && !spot->arc.at_rest; }
+/* How many times the crop enlarges a small face, and with it every error of flow. */
+static float coarseness(const mx_sample *sample) {
+    return fmaxf(1, 1 / mx_affine_scale(sample->pose));
+}
+
+/* Whether a spot that has not relaxed is only the face settling somewhere else. */
+static bool is_settling(const mx_spot *spot) {
+    return spot->homeward ||
+           spot->arc.change.strength_px < LEAST_HELD_PX * coarseness(&spot->arc.onset);
+}
+
+/* For a waypoint after the spot's onset. */
+static bool shows_at(const mx_spot *spot, int64_t number) {
+    return spot->open && (!spot->arc.at_rest || number < spot->offset);
+}
+
+/* A spot that began while another was fading would count that fading as its own change. Once the
+ * other is at rest, it is taken to have been so at the onset. */
+static void discount(const mx_spotter *spotter, const mx_spot *faded, mx_spot *spot) {
+    if (!faded->open || !faded->arc.at_rest || !spot->open || spot->onset < faded->arc.apex ||
+        spot->onset >= faded->offset || spot->arc.apex < reach_back(spotter, INFINITY))
+        return;
+    const mx_sample *apex = &waypoint(spotter, spot->arc.apex)->sample;
+    float share = mx_change_share(&faded->arc.change, &spot->arc.onset, apex);
+    spot->arc.onset.shifts =
+        mx_shifts_add(&spot->arc.onset.shifts, share, &faded->arc.change.shifts);
+    spot->arc.change = mx_change_between(&spot->arc.onset, apex);
+}
 
 static void set_onset(mx_spotter *spotter, int place, int64_t onset) {
     mx_spot *spot = &spotter->spots[place];
@@ -143,7 +179,8 @@ static bool is_expression(const mx_spotter *spotter, mx_spot *spot) {
         spot->likelihood =
             listener->judge(listener->listener, (int)(spot - spotter->spots), spot->arc.apex);
     spot->judged_apex = spot->arc.apex;
-    return spot->likelihood >= LEAST_LIKELIHOOD;
+    float faintness = MX_FAINT_PX / fmaxf(spot->arc.change.strength_px, MX_FAINT_PX);
+    return spot->likelihood >= LEAST_LIKELIHOOD * faintness * faintness;
 }
 
 /* An expression goes there and back. What a region covered beyond that, it covered restlessly. */
@@ -157,7 +194,9 @@ static bool stands_out(const mx_spotter *spotter, const mx_spot *spot) {
                         (2 - spot->arc.share_left) * mx_length(change->shifts.of[i]);
         double during_px = 2 * beyond * RESTLESS_MS / span_ms;
         double after_px = (latest->path_px[i] - spot->offset_path_px[i]) * RESTLESS_MS / CONFIRM_MS;
-        restless_px[i] = fmaxf(spot->restless_px[i], (float)fmax(during_px, after_px));
+        double around_px = fmax(spot->restless_px[i], after_px);
+        restless_px[i] = (float)fmax(during_px, spot->held ? 0 : around_px);
+        restless_px[i] *= fminf(1 + restless_px[i] / TALKING_PX, MOST_TALKING_GAIN);
     }
     float clear_px = clear_strength(change, restless_px);
     return clear_px >= spotter->least_px / 2 && clear_px >= LEAST_CLEAR_SHARE * change->size_px;
@@ -166,8 +205,8 @@ static bool stands_out(const mx_spotter *spotter, const mx_spot *spot) {
 static bool close_spot(mx_spotter *spotter, int place, mx_error *error) {
     mx_spot *spot = &spotter->spots[place];
     spot->open = false;
-    if (!spot->arc.relaxed && (spot->homeward || spot->arc.change.strength_px < MX_FAINT_PX))
-        return true;
+    if (spotter->earliest < spot->offset) spotter->earliest = spot->offset;
+    if (!spot->arc.relaxed && is_settling(spot)) return true;
     if (!stands_out(spotter, spot) || !is_expression(spotter, spot)) return true;
     return spotter->listener.found(spotter->listener.listener, place, spot->arc.offset,
                                    !spot->arc.relaxed, error);
@@ -184,16 +223,18 @@ static bool follow(mx_spotter *spotter, int place, mx_error *error) {
         mx_arc_fall(&spot->arc, sample);
         memcpy(spot->offset_path_px, waypoint(spotter, spotter->count - 1)->path_px,
                sizeof spot->offset_path_px);
-        if (spot->arc.at_rest) spotter->earliest = spotter->count - 1;
+        spot->offset = spotter->count - 1;
+        for (int other = 0; other < MX_MAX_SPOTS; other++)
+            discount(spotter, spot, &spotter->spots[other]);
     }
     if (spot->arc.at_rest && sample->moment.ms - spot->arc.offset.ms >= CONFIRM_MS)
         return close_spot(spotter, place, error);
     if (sample->moment.ms - spot->arc.apex_ms < HELD_MS) return true;
     /* It is judged now in any case, while the trace still has its apex. */
-    bool settled = spot->homeward || spot->arc.change.strength_px < LEAST_HELD_PX;
+    spot->held |= spot->arc.share_left > HELD_SHARE;
     if (spot->arc.relaxed)
         is_expression(spotter, spot);
-    else if (settled || !is_expression(spotter, spot)) {
+    else if (is_settling(spot) || !is_expression(spotter, spot)) {
         spot->open = false;
         if (spotter->earliest < spot->arc.apex) spotter->earliest = spot->arc.apex;
         if (!spot->homeward) spotter->rest_from_ms = sample->moment.ms + SETTLING_MS;
@@ -218,15 +259,20 @@ static float rise_from(const mx_spotter *spotter, int64_t number) {
     const mx_sample *latest = &waypoint(spotter, spotter->count - 1)->sample;
     mx_change change = mx_change_between(&from->sample, latest);
     float cost_px = DRIFT_PX_PER_MS * (float)(latest->moment.ms - from->sample.moment.ms);
+    float restless_px[MX_EYE_REGIONS];
+    memcpy(restless_px, from->restless_px, sizeof restless_px);
     for (int place = 0; place < MX_MAX_SPOTS; place++) {
-        if (!is_shown(&spotter->spots[place])) continue;
+        if (!shows_at(&spotter->spots[place], number)) continue;
         const mx_change *shown = &spotter->spots[place].arc.change;
         float share =
             mx_shifts_dot(&change.shifts, &shown->shifts) / (shown->size_px * shown->size_px);
         change.shifts = mx_shifts_add(&change.shifts, -share, &shown->shifts);
-        cost_px += WAVER_SHARE * shown->size_px;
+        float brows_px = mx_shifts_of_brows(&shown->shifts);
+        float below_px = sqrtf(fmaxf(shown->size_px * shown->size_px - brows_px * brows_px, 0));
+        for (int i = 0; i < MX_EYE_REGIONS; i++)
+            restless_px[i] += WAVER_SHARE * (i < MX_CHEEK_REGIONS ? brows_px : below_px);
     }
-    return clear_strength(&change, from->restless_px) - cost_px;
+    return clear_strength(&change, restless_px) - cost_px;
 }
 
 static void look_for_rise(mx_spotter *spotter) {
@@ -236,10 +282,10 @@ static void look_for_rise(mx_spotter *spotter) {
     for (int other = 0; other < MX_MAX_SPOTS; other++) {
         const mx_spot *spot = &spotter->spots[other];
         if (!spot->open) place = other;
-        if (is_shown(spot) && earliest < spot->arc.apex) earliest = spot->arc.apex;
+        if (spot->open && earliest < spot->arc.apex) earliest = spot->arc.apex;
     }
     int64_t onset = -1;
-    float best_px = spotter->least_px;
+    float best_px = spotter->least_px * coarseness(&waypoint(spotter, latest)->sample);
     for (int64_t number = earliest; place >= 0 && number < latest; number++) {
         float clear_px = rise_from(spotter, number);
         if (clear_px <= best_px) continue;
@@ -250,6 +296,8 @@ static void look_for_rise(mx_spotter *spotter) {
     spotter->spots[place] =
         (mx_spot){.open = true, .arc.apex = latest, .resumed = -1, .judged_apex = -1};
     set_onset(spotter, place, onset);
+    for (int other = 0; other < MX_MAX_SPOTS; other++)
+        discount(spotter, &spotter->spots[other], &spotter->spots[place]);
     rise(spotter, place);
 }
 

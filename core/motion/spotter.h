@@ -32,8 +32,9 @@ typedef struct {
 typedef struct {
     bool open;
     mx_arc arc;
-    int64_t onset;
+    int64_t onset, offset;
     double onset_path_px[MX_EYE_REGIONS], offset_path_px[MX_EYE_REGIONS];
+    bool held;
     bool homeward;                     /* it leads back to how the face was at rest */
     float restless_px[MX_EYE_REGIONS]; /* before the onset */
     int64_t resumed;                   /* where the rise went on after its last pause, or -1 */

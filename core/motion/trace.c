@@ -4,13 +4,13 @@
 
 /* Half the width of the triangular filter. More quiets noise, and flattens the briefest movements.
  */
-static const double SMOOTHING_MS = 50;
+static const double SMOOTHING_MS = 43;
 /* What is still left of a turn in the shifts, for each degree. */
-static const float TURN_COST_PX = 0.06F;
+static const float TURN_COST_PX = 0.03F;
 /* Flow is smooth, so the lids drag brows and cheeks along by this share of their own shift. */
 static const float EYES_COST = 0.25F;
 /* At the default sensitivity. A pixel of the crop is about 1.4 mm. */
-static const float LEAST_STRENGTH_PX = 0.25F;
+static const float LEAST_STRENGTH_PX = 0.2F;
 
 bool mx_trace_is_settled(const mx_trace *trace, int64_t number) {
     return number < trace->count &&
