@@ -5,8 +5,9 @@
 /* Half the width of the triangular filter. More quiets noise, and flattens the briefest movements.
  */
 static const double SMOOTHING_MS = 43;
-/* What is still left of a turn in the shifts, for each degree. */
-static const float TURN_COST_PX = 0.03F;
+/* What is still left of a turn in the shifts, for each degree; twice that at the second value. */
+static const float TURN_COST_PX = 0.02F;
+static const float WIDE_TURN_DEGREES = 15;
 /* Flow is smooth, so the lids drag brows and cheeks along by this share of their own shift. */
 static const float EYES_COST = 0.25F;
 /* At the default sensitivity. A pixel of the crop is about 1.4 mm. */
@@ -43,7 +44,8 @@ mx_change mx_change_between(const mx_sample *from, const mx_sample *to) {
     mx_change change = {.shifts = mx_shifts_add(&to->shifts, -1, &from->shifts)};
     change.size_px = mx_shifts_size(&change.shifts);
     float turn_degrees = hypotf(to->turn.x - from->turn.x, to->turn.y - from->turn.y);
-    change.strength_px = change.size_px - TURN_COST_PX * turn_degrees -
+    change.strength_px = change.size_px -
+                         TURN_COST_PX * turn_degrees * (1 + turn_degrees / WIDE_TURN_DEGREES) -
                          EYES_COST * mx_shifts_of_eyes(&change.shifts);
     return change;
 }

@@ -5,6 +5,9 @@
 #include "pipeline/curves.h"
 #include "pipeline/observer.h"
 
+/* A face at rest creeps away from its first frame at up to this speed. */
+static const float DRIFT_PX_PER_MS = 0.00005F;
+
 struct mx_clip {
     mx_clip_settings settings;
     mx_scene scene;
@@ -23,7 +26,11 @@ mx_clip_settings mx_default_clip_settings(void) {
 }
 
 static bool moved(const mx_clip *clip) {
-    return clip->search.arc.change.strength_px >= mx_least_strength_px(clip->settings.sensitivity);
+    const mx_arc *arc = &clip->search.arc;
+    float drift_px = DRIFT_PX_PER_MS * (float)(arc->apex_ms - arc->onset.moment.ms);
+    if (clip->scene.totals.frames == 2) drift_px = 0;
+    return arc->change.strength_px >=
+           mx_least_strength_px(clip->settings.sensitivity) + fminf(drift_px, MX_FAINT_PX);
 }
 
 static void observe(mx_clip *clip, int64_t apex) {
