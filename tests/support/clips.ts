@@ -31,14 +31,19 @@ function flowAt(label: Label, seed: number, x: number, y: number): [number, numb
   return flow;
 }
 
+const flowSide = 24;
+
 export function floFile(label: Label, seed: number, scales: [number, number] = [1, 1]): Buffer {
-  const side = 24;
-  const values = Array.from({ length: side * side }, (_, i) =>
-    flowAt(label, seed, (i % side) / side, Math.floor(i / side) / side).map(
+  const values = Array.from({ length: flowSide * flowSide }, (_, i) =>
+    flowAt(label, seed, (i % flowSide) / flowSide, Math.floor(i / flowSide) / flowSide).map(
       (value, channel) => (value + 0.1 * scatter(seed + i + channel / 7)) * (scales[channel] ?? 1),
     ),
   );
-  const size = Buffer.from(Int32Array.of(side, side).buffer);
+  return packFlow(values);
+}
+
+function packFlow(values: number[][]): Buffer {
+  const size = Buffer.from(Int32Array.of(flowSide, flowSide).buffer);
   return Buffer.concat([
     Buffer.from("PIEH"),
     size,
@@ -104,5 +109,23 @@ export function makeClips({
       rows.push(frames ? { ...row, landmarks: "face.csv" } : row);
     }
   }
+  return { folder, manifest: writeManifest(folder, "clips.csv", rows), rows };
+}
+
+/** Each subject moves in a way of their own, and gives all their clips a label that is unrelated. */
+export function makeQuirks({ subjects = 6, clips = 4 } = {}): ClipSet {
+  const folder = scratch();
+  const rows = Array.from({ length: subjects * clips }, (_, clip) => {
+    const subject = Math.floor(clip / clips);
+    const values = Array.from({ length: flowSide * flowSide }, (_, i) => {
+      const patch = Math.floor(i / flowSide / 6) * 4 + Math.floor((i % flowSide) / 6);
+      return [0, 0.5].map(
+        (channel) =>
+          scatter(50 * subject + patch + channel + 1) + 0.1 * scatter(clip + i / 7 + channel),
+      );
+    });
+    writeFileSync(join(folder, `${clip}.flo`), packFlow(values));
+    return { subject: `${subject}`, path: `${clip}.flo`, label: classes[subject % 3] ?? "" };
+  });
   return { folder, manifest: writeManifest(folder, "clips.csv", rows), rows };
 }

@@ -61,4 +61,33 @@ static inline mx_model *make_small_model(void) {
     return model;
 }
 
+/* Whatever it is shown, its probabilities are in proportion to `odds`. */
+static inline void make_biased_svm(mx_svm *svm, int feature_count, const float odds[3]) {
+    assert_ok(mx_svm_allocate(svm, (mx_svm_shape){2, feature_count, 3}, &error));
+    svm->kernel = (mx_kernel){MX_KERNEL_RATIONAL, 0.5F};
+    svm->classes[1] = 2;
+    svm->vectors[feature_count] = svm->centre[1] = 4;
+    for (int i = 0; i < 9; i++) svm->offsets[i] = logf(odds[i / 3]) / 2;
+}
+
+/* Its flow SVM gives the odds 1 : 4 : 16 and weighs 0.5. If it is fused, its other SVM gives
+ * 3 : 1 : 1 and weighs 1, and its network weighs 2. */
+static inline mx_model *make_small_experts(mx_method method) {
+    mx_model *model = make_small_model();
+    mx_trees_free(&model->trees);
+    model->method = method;
+    model->head = MX_HEAD_SVM;
+    model->calibration.temperatures[MX_HEAD_SVM] = 1;
+    memcpy(model->expert_weights, (float[]){0.5F, 1, 2}, sizeof model->expert_weights);
+    make_biased_svm(&model->flow_svm, MX_FLOW_GRID_FLOATS, (float[]){1, 4, 16});
+    if (method == MX_METHOD_FUSED) {
+        make_biased_svm(&model->svm, MX_FEATURE_COUNT, (float[]){3, 1, 1});
+    } else {
+        mx_graph_free(&model->graph);
+        model->outputs.unit_count = 0;
+        model->outputs.has_nature = false;
+    }
+    return model;
+}
+
 #endif

@@ -37,6 +37,32 @@ TEST(a_model_survives_its_file) {
     mx_free(second.bytes);
 }
 
+TEST(a_model_of_experts_survives_its_file) {
+    for (mx_method method = MX_METHOD_FLOW_SVM; method <= MX_METHOD_FUSED; method++) {
+        mx_model *made = make_small_experts(method), *model;
+        file written = write_and_close(make_small_experts(method));
+        assert_ok(mx_model_open(written.bytes, written.size, &model, &error));
+        assert_int_equal(model->method, method);
+        assert_int_equal(model->graph.node_count, made->graph.node_count);
+        assert_int_equal(model->svm.shape.feature_count, made->svm.shape.feature_count);
+        assert_int_equal(model->flow_svm.kernel.type, MX_KERNEL_RATIONAL);
+        assert_int_equal(model->flow_svm.classes[1], 2);
+        assert_near(model->flow_svm.vectors[MX_FLOW_GRID_FLOATS], 4, 0);
+        assert_memory_equal(model->flow_svm.offsets, made->flow_svm.offsets, 9 * sizeof(float));
+        assert_near(model->expert_weights[MX_EXPERT_FLOW], 0.5, 0);
+
+        made->flow_svm.shape.feature_count--;
+        assert_fails(mx_model_check(made, &error), MX_ERROR_INPUT, "an SVM from 2352 features");
+        made->expert_weights[0] = -1;
+        assert_fails(mx_model_check(made, &error), MX_ERROR_INPUT, "weight of -1");
+        made->head = MX_HEAD_SOFTMAX;
+        assert_fails(mx_model_check(made, &error), MX_ERROR_INPUT, "the head svm");
+        mx_model_close(made);
+        mx_model_close(model);
+        mx_free(written.bytes);
+    }
+}
+
 TEST(any_cut_or_changed_byte_is_noticed) {
     file whole = write_and_close(make_small_model());
     mx_random random = mx_random_stream(4, 0);
@@ -96,6 +122,7 @@ TEST(parts_that_do_not_fit_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_survives_its_file),
+        cmocka_unit_test(a_model_of_experts_survives_its_file),
         cmocka_unit_test(any_cut_or_changed_byte_is_noticed),
         cmocka_unit_test(a_newer_or_incomplete_model_is_refused_by_name),
         cmocka_unit_test(parts_that_do_not_fit_are_refused),

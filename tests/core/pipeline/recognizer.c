@@ -38,6 +38,24 @@ TEST(trees_judge_the_features_and_every_output_is_calibrated) {
     mx_model_close(model);
 }
 
+TEST(experts_multiply_their_probabilities_each_to_the_power_of_its_weight) {
+    draw_observation(&seen, 1);
+    mx_model *model = make_small_experts(MX_METHOD_FLOW_SVM);
+    mx_recognition alone = recognize(model, mx_best_simd(), &seen);
+    mx_model_close(model);
+    model = make_small_experts(MX_METHOD_FUSED);
+    fix_logits(model, (float[8]){0, logf(3)});
+    mx_recognition fused = recognize(model, mx_best_simd(), &seen);
+    mx_model_close(model);
+    const double flow_odds[3] = {1, 2, 4}, fused_odds[3] = {1 * 3, 2 * 9, 4};
+    for (int i = 0; i < 3; i++) {
+        assert_near(alone.probabilities[i], flow_odds[i] / 7, 1e-6);
+        assert_near(fused.probabilities[i], fused_odds[i] / 25, 1e-6);
+    }
+    assert_near(alone.attention[0], 1, 0);
+    assert_false(alone.uncertain);
+}
+
 TEST(a_close_call_or_an_unlikely_expression_is_uncertain) {
     const struct {
         float logits[8];
@@ -94,6 +112,7 @@ TEST(averaging_the_mirror_image_makes_sides_equal) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(trees_judge_the_features_and_every_output_is_calibrated),
+        cmocka_unit_test(experts_multiply_their_probabilities_each_to_the_power_of_its_weight),
         cmocka_unit_test(a_close_call_or_an_unlikely_expression_is_uncertain),
         cmocka_unit_test(the_appearance_weight_blends_both_streams_with_flow_alone),
         cmocka_unit_test(averaging_the_mirror_image_makes_sides_equal),
