@@ -15,7 +15,7 @@ typedef struct {
 } feature;
 
 typedef struct {
-    feature items[8];
+    feature items[9];
 } build_features;
 
 static build_features list_features(void) {
@@ -27,6 +27,7 @@ static build_features list_features(void) {
         {"video", "video files", MX_HAS_FFMPEG},
         {"images", "image files", MX_HAS_STB},
         {"csv", "CSV input", MX_HAS_LIBCSV},
+        {"xlsx", "Excel input", MX_HAS_XLSX},
         {"json", "JSON output", MX_HAS_JANSSON},
         {"finder", "face finder", has_finder},
         {"xgboost", "XGBoost training", MX_HAS_XGBOOST},

@@ -4,7 +4,6 @@
 #include "io/sheet.h"
 #include "system/file.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -44,10 +43,6 @@ static bool is_given(const manifest_parser *parser, int known) {
     for (int index = 0; index < MX_COUNT(BLANKS); index++)
         if (strcasecmp(cell(parser, known), BLANKS[index]) == 0) return false;
     return true;
-}
-
-static void lower_case(char *text) {
-    for (; *text; text++) *text = (char)tolower((unsigned char)*text);
 }
 
 /* One block that holds the pointers and then the texts: a row of the sheet, and two more. */
@@ -114,6 +109,9 @@ static bool check_row(manifest_parser *parser, mx_manifest_row *row, mx_error *e
     for (int known = SUBJECT; known <= LABEL; known++)
         if (!*cell(parser, known))
             return mx_fail(error, MX_ERROR_INPUT, "%s is blank; every row needs one", NAMES[known]);
+    for (int known = SUBJECT; known <= CLIP; known++)
+        if (known != PATH && !mx_sheet_check_text(parser->sheet, parser->columns[known], error))
+            return false;
     parser->files[1][0] = '\0';
     return read_timing(parser, row, error) &&
            (!is_given(parser, AUS) ||
@@ -141,7 +139,9 @@ static bool add_row(manifest_parser *parser, mx_manifest_row *row, mx_manifest *
                               (const char *[]){parser->files[0], parser->files[1]}, error);
     if (!texts) return false;
     const int *columns = parser->columns;
-    lower_case(texts[columns[LABEL]]);
+    mx_lower_case(texts[columns[LABEL]]);
+    mx_lower_case(texts[columns[SUBJECT]]);
+    if (columns[DATASET] >= 0) mx_lower_case(texts[columns[DATASET]]);
     row->cells = (const char *const *)texts;
     row->subject = texts[columns[SUBJECT]] = plain_subject(texts[columns[SUBJECT]]);
     row->label = texts[columns[LABEL]];
@@ -159,13 +159,13 @@ static bool read_header(manifest_parser *parser, mx_manifest *manifest, mx_error
     manifest->columns = (const char *const *)names;
     manifest->column_count = mx_sheet_column_count(parser->sheet);
     for (int column = 0; column < manifest->column_count; column++) {
-        lower_case(names[column]);
+        mx_lower_case(names[column]);
         if (*names[column] && mx_manifest_find_column(manifest, names[column]) != column)
             return mx_fail(error, MX_ERROR_INPUT, "%s: two columns are named \"%s\"; rename one",
                            parser->path, names[column]);
     }
     for (int known = 0; known < KNOWN_COLUMNS; known++)
-        parser->columns[known] = mx_manifest_find_column(manifest, NAMES[known]);
+        parser->columns[known] = mx_sheet_find_any(parser->sheet, NAMES[known]);
     return true;
 }
 

@@ -8,9 +8,9 @@ enum { MX_MAX_MANIFEST_ROWS = 1000000, MX_NO_FRAME = -1 };
 
 typedef struct {
     int row;                     /* as a spreadsheet numbers it, for messages */
-    const char *subject;         /* without leading zeros if it is a number, so 01 is 1 */
+    const char *subject;         /* in lower case; a number has no leading zeros, so 01 is 1 */
     const char *label;           /* in lower case */
-    const char *dataset, *clip;  /* "" when not given */
+    const char *dataset, *clip;  /* "" when not given; the first is in lower case */
     const char *path;            /* ready to open; it existed when the manifest was read */
     const char *landmarks;       /* the same, or NULL */
     int64_t onset, apex, offset; /* frame numbers in that order, each of which may be MX_NO_FRAME */

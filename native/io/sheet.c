@@ -1,9 +1,14 @@
 #include "io/sheet.h"
 
 #include "base/memory.h"
+#include "base/scalar.h"
 #include "io/csv_reader.h"
-#include "system/file.h"
+#include "io/xlsx.h"
 
+#if MX_HAS_JANSSON
+#include <jansson.h>
+#endif
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +46,29 @@ int mx_sheet_find_column(const mx_sheet *sheet, const char *name) {
     return found;
 }
 
+static bool is_loosely(const char *own, const char *name) {
+    for (;; own++, name++) {
+        own += strspn(own, " _-\r\n");
+        name += strspn(name, " ");
+        if (!*name || *name == '|') return !*own;
+        if (tolower((unsigned char)*own) != tolower((unsigned char)*name)) return false;
+    }
+}
+
+int mx_sheet_find_any(const mx_sheet *sheet, const char *names) {
+    for (; *names; names += strcspn(names, "|"), names += *names == '|')
+        for (int column = 0; column < sheet->header.count; column++)
+            if (is_loosely(mx_sheet_column_name(sheet, column), names)) return column;
+    return -1;
+}
+
+void mx_lower_case(char *text) {
+    for (unsigned char *at = (unsigned char *)text, before = 0; *at; before = *at++) {
+        bool is_latin_capital = before == 0xc3 && *at >= 0x80 && *at <= 0x9e && *at != 0x97;
+        *at = (unsigned char)(is_latin_capital ? *at + 0x20 : tolower(*at));
+    }
+}
+
 static bool check_is_text(const mx_bytes *file, mx_error *error) {
     const char *text = (const char *)file->data;
     if (strlen(text) == file->size) return true;
@@ -61,7 +89,7 @@ typedef struct {
 static void match_header(const mx_sheet *sheet, const char *const *required, header_match *best) {
     header_match match = {.row = sheet->header.number};
     for (; *required; required++) {
-        if (mx_sheet_find_column(sheet, *required) >= 0)
+        if (mx_sheet_find_any(sheet, *required) >= 0)
             match.found++;
         else if (!match.missing)
             match.missing = *required;
@@ -69,33 +97,64 @@ static void match_header(const mx_sheet *sheet, const char *const *required, hea
     if (match.found > best->found) *best = match;
 }
 
+static int count_filled(const mx_csv_row *row) {
+    int count = 0;
+    for (int column = 0; column < row->count; column++) count += *mx_csv_cell(row, column) != '\0';
+    return count;
+}
+
+static bool fail_for_header(const char *const *required, header_match best, mx_error *error) {
+    char names[128] = "";
+    for (const char *const *name = required; *name; name++)
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%.*s", *names ? ", " : "",
+                 (int)strcspn(*name, "|"), *name);
+    if (best.found == 0)
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "expected a header row with the columns %s, but found none", names);
+    return mx_fail(error, MX_ERROR_INPUT,
+                   "the header in row %d has no column \"%.*s\"; it needs %s", best.row,
+                   (int)strcspn(best.missing, "|"), best.missing, names);
+}
+
+/* Where the rows start if none is a header: below the titles, which have one cell each, under the
+ * separator that gives the most cells. */
+typedef struct {
+    mx_csv_reader reader;
+    int width;
+} bare_start;
+
+static bool assume_header(mx_sheet *sheet, const char *header, bare_start start, mx_error *error) {
+    mx_csv_reader names = {.next = header, .end = header + strlen(header), .separator = ','};
+    if (start.width > 0) sheet->reader = start.reader;
+    return mx_csv_read_row(&names, &sheet->header, error);
+}
+
 /* The separator is the one under which a row has the required columns. */
-static bool find_header(mx_sheet *sheet, const char *const *required, mx_error *error) {
+static bool find_header(mx_sheet *sheet, mx_sheet_settings settings, mx_error *error) {
     const char *text = (const char *)sheet->file.data, *end = text + sheet->file.size;
     if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         text += strlen(BYTE_ORDER_MARK);
-    header_match best = {.missing = required[0]};
+    header_match best = {.missing = settings.required[0]};
+    bare_start widest = {0};
     for (const char *separator = SEPARATORS; *separator; separator++) {
         mx_csv_reader *reader = &sheet->reader;
         *reader = (mx_csv_reader){.next = text, .end = end, .separator = *separator};
+        bare_start start = {*reader, 0};
         while (reader->next < end && reader->rows_read <= MAX_ROWS_ABOVE_HEADER) {
             if (!mx_csv_read_row(reader, &sheet->header, error)) {
                 if (error->status == MX_ERROR_INPUT) break;
                 return false;
             }
-            match_header(sheet, required, &best);
+            match_header(sheet, settings.required, &best);
             if (!best.missing) return true;
+            start.width = mx_max_int(start.width, count_filled(&sheet->header));
+            if (start.width <= 1) start.reader = *reader;
         }
+        if (start.width > mx_max_int(widest.width, 1)) widest = start;
     }
-    char names[128] = "";
-    for (const char *const *name = required; *name; name++)
-        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", *names ? ", " : "",
-                 *name);
-    if (best.found == 0)
-        return mx_fail(error, MX_ERROR_INPUT,
-                       "expected a header row with the columns %s, but found none", names);
-    return mx_fail(error, MX_ERROR_INPUT, "the header in row %d has no column \"%s\"; it needs %s",
-                   best.row, best.missing, names);
+    if (settings.usual_header && best.found == 0)
+        return assume_header(sheet, settings.usual_header, widest, error);
+    return fail_for_header(settings.required, best, error);
 }
 
 static bool check_names(const mx_sheet *sheet, mx_error *error) {
@@ -107,13 +166,20 @@ static bool check_names(const mx_sheet *sheet, mx_error *error) {
     return true;
 }
 
-bool mx_sheet_open(const char *path, const char *const *required, mx_sheet **sheet,
-                   mx_error *error) {
+static bool read_text(const char *path, int worksheet, mx_bytes *text, mx_error *error) {
+    if (mx_path_has_extension(path, ".xlsx")) return mx_xlsx_read(path, worksheet, text, error);
+    if (worksheet == 0) return mx_file_read(path, MAX_FILE_BYTES, text, error);
+    text->data = mx_allocate(1, 1, error);
+    return text->data != NULL;
+}
+
+bool mx_sheet_open_with(const char *path, mx_sheet_settings settings, mx_sheet **sheet,
+                        mx_error *error) {
     mx_sheet *opened = *sheet = mx_allocate(1, sizeof *opened, error);
     if (!opened) return false;
     if (mx_path_format(opened->path, error, "%s", path) &&
-        mx_file_read(path, MAX_FILE_BYTES, &opened->file, error)) {
-        if (check_is_text(&opened->file, error) && find_header(opened, required, error) &&
+        read_text(path, settings.worksheet, &opened->file, error)) {
+        if (check_is_text(&opened->file, error) && find_header(opened, settings, error) &&
             check_names(opened, error))
             return true;
         mx_prefix_error(error, "%s", path);
@@ -121,6 +187,11 @@ bool mx_sheet_open(const char *path, const char *const *required, mx_sheet **she
     mx_sheet_close(opened);
     *sheet = NULL;
     return false;
+}
+
+bool mx_sheet_open(const char *path, const char *const *required, mx_sheet **sheet,
+                   mx_error *error) {
+    return mx_sheet_open_with(path, (mx_sheet_settings){.required = required}, sheet, error);
 }
 
 void mx_sheet_close(mx_sheet *sheet) {
@@ -159,6 +230,19 @@ bool mx_sheet_check_width(const mx_sheet *sheet, mx_error *error) {
                            "cell that holds \"%c\"",
                            sheet->row.count, sheet->header.count, sheet->reader.separator);
     return true;
+}
+
+bool mx_sheet_check_text(const mx_sheet *sheet, int column, mx_error *error) {
+    bool is_utf8 = true;
+#if MX_HAS_JANSSON
+    json_t *text = json_string(mx_sheet_cell(sheet, column));
+    is_utf8 = text != NULL;
+    json_decref(text);
+#endif
+    return is_utf8 || mx_fail(error, MX_ERROR_INPUT,
+                              "%s has letters in another encoding than UTF-8, such as "
+                              "Windows-1252; save the file as \"CSV UTF-8\"",
+                              mx_sheet_column_name(sheet, column));
 }
 
 static bool parse_number(const char *cell, double *number) {

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const char *mx_nature_name(mx_nature nature) {
     static const char *const names[MX_NATURE_COUNT] = {"expression", "unclassed", "none"};
@@ -25,7 +26,7 @@ mx_name mx_subject_name(const mx_manifest_row *row) {
 }
 
 int mx_compare_names(const void *first, const void *second) {
-    return strcmp(((const mx_name *)first)->text, ((const mx_name *)second)->text);
+    return strcasecmp(((const mx_name *)first)->text, ((const mx_name *)second)->text);
 }
 
 int mx_sort_unique_names(mx_name *names, int count) {

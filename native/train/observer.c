@@ -16,6 +16,7 @@ struct mx_observer {
     mx_clip_settings settings;
     mx_clip *clips[2][2]; /* opened when first needed: [has landmarks][ends at its apex] */
     mx_observation observation;
+    mx_clip_timing timing;
 };
 
 static bool observe_flow_file(mx_observer *observer, const char *path, mx_error *error) {
@@ -40,7 +41,7 @@ static mx_clip *fresh_clip(mx_observer *observer, bool has_landmarks, bool ends_
     return mx_clip_open(&settings, clip, error) ? *clip : NULL;
 }
 
-static bool follow(mx_reader *reader, mx_clip *clip, const char *path, mx_observation *observation,
+static bool follow(mx_reader *reader, mx_clip *clip, const char *path, mx_observer *observer,
                    mx_error *error) {
     for (;;) {
         const mx_frame *frame;
@@ -48,8 +49,8 @@ static bool follow(mx_reader *reader, mx_clip *clip, const char *path, mx_observ
         if (!frame) break;
         if (!mx_clip_push(clip, frame, error)) return mx_fail_in(error, "%s", path);
     }
-    mx_clip_timing timing;
-    return mx_clip_finish(clip, &timing, observation, error) || mx_fail_in(error, "%s", path);
+    return mx_clip_finish(clip, &observer->timing, &observer->observation, error) ||
+           mx_fail_in(error, "%s", path);
 }
 
 static bool observe_frames(mx_observer *observer, const mx_manifest_row *row, mx_error *error) {
@@ -67,7 +68,7 @@ static bool observe_frames(mx_observer *observer, const mx_manifest_row *row, mx
     mx_clip *clip = fresh_clip(observer, row->landmarks != NULL, knows_apex, error);
     mx_reader *reader;
     if (!clip || !mx_reader_open(row->path, &settings, &reader, error)) return false;
-    bool ok = follow(reader, clip, row->path, &observer->observation, error);
+    bool ok = follow(reader, clip, row->path, observer, error);
     mx_reader_close(reader);
     return ok;
 }
@@ -77,6 +78,8 @@ mx_observation *mx_observe_row(mx_observer *observer, const mx_manifest_row *row
                                   : observe_frames(observer, row, error);
     return ok ? &observer->observation : NULL;
 }
+
+mx_moment mx_observed_apex(const mx_observer *observer) { return observer->timing.apex; }
 
 typedef struct {
     const mx_clip_source *source;

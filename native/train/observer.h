@@ -11,6 +11,8 @@ typedef struct mx_observer mx_observer;
 
 /* The observation is the observer's, and may be changed. NULL on failure. */
 mx_observation *mx_observe_row(mx_observer *observer, const mx_manifest_row *row, mx_error *error);
+/* Of the row of frames that was last observed. Frames count from the onset. */
+mx_moment mx_observed_apex(const mx_observer *observer);
 
 typedef struct {
     const mx_manifest *manifest;

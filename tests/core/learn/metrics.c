@@ -19,6 +19,7 @@ TEST(measures_follow_their_definitions) {
     for (int i = 0; i < 5; i++) mx_tally_add(&tally, clips[i].truth, clips[i].probabilities);
     assert_int_equal(tally.confusion[1][2], 1);
     assert_int_equal(mx_tally_class(&tally, 1).rejections, 2);
+    assert_near(mx_specificity(mx_tally_class(&tally, 1)), 2.0 / 3, 1e-12);
     assert_near(mx_accuracy(&tally), 0.6, 1e-12);
     assert_near(mx_uf1(&tally), (0.8 + 0.5 + 0) / 3, 1e-12);
     assert_near(mx_uar(&tally), (2.0 / 3 + 0.5) / 2, 1e-12);
