@@ -10,5 +10,7 @@ dependencies:
   - jansson=2.15.0
   - libsvm=337
   - libxgboost=3.0.0=cpu*
+  - libxml2-devel=2.15.4
+  - libzip=1.12.1
   - ninja=1.13.2
   - pkg-config=0.29.2

@@ -19,7 +19,9 @@ const clean = [header, ...rows];
 
 function result(content: string | Buffer, name = "clips.csv"): unknown {
   const { stdout } = microexpr(["score", saveAs(name, content, folder), "--json"]);
-  return JSON.parse(stdout, (key, value: unknown) => (key === "row" || key === "settings" ? undefined : value));
+  return JSON.parse(stdout, (key, value: unknown) =>
+    key === "row" || key === "settings" ? undefined : value,
+  );
 }
 
 const changed = (change: (cell: string, column: number, row: number) => string): Table => [
@@ -29,10 +31,16 @@ const changed = (change: (cell: string, column: number, row: number) => string):
 const expected = result(csv(clean));
 
 const SAVED: Record<string, string> = {
-  "semicolons, decimal commas, a byte-order mark and CRLF": `\ufeff${csv(changed((cell, column) => (column === 4 ? "29,97" : cell)), ";", "\r\n")}`,
+  "semicolons, decimal commas, a byte-order mark and CRLF": `\ufeff${csv(
+    changed((cell, column) => (column === 4 ? "29,97" : cell)),
+    ";",
+    "\r\n",
+  )}`,
   "tabs, a title and blank rows": csv([["Clips of May"], [], header, ["", ""], ...rows, []], "\t"),
   "subject 01 as 1 in one row": csv(changed((cell, _, row) => (cell === "01" && row ? "1" : cell))),
-  "capitals in the header and in some rows": csv(changed((cell, column, row) => (column !== 2 && row % 2 ? cell.toUpperCase() : cell))).replace(/.*/, (line) => line.toUpperCase()),
+  "capitals in the header and in some rows": csv(
+    changed((cell, column, row) => (column !== 2 && row % 2 ? cell.toUpperCase() : cell)),
+  ).replace(/.*/, (line) => line.toUpperCase()),
   "backslashes, and spaces around cells": csv(changed((cell) => ` ${cell.replace("/", "\\")} `)),
 };
 for (const [way, text] of Object.entries(SAVED))
@@ -45,7 +53,10 @@ test("an Excel workbook", needsExcel, () => {
 test("other encodings than UTF-8 are named", () => {
   const fails = (content: Buffer, message: RegExp) =>
     microexprFails(["score", saveAs("other.csv", content, folder)], message);
-  const { stderr } = fails(Buffer.from(csv(clean), "latin1"), /row 4: subject .*Windows-1252.*UTF-8/);
+  const { stderr } = fails(
+    Buffer.from(csv(clean), "latin1"),
+    /row 4: subject .*Windows-1252.*UTF-8/,
+  );
   assert.match(stderr, /row 2: path .*UTF-8/);
   fails(Buffer.from(`\ufeff${csv(clean, "\t")}`, "utf16le"), /this file is UTF-16; save it as/);
 });

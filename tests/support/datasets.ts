@@ -5,7 +5,17 @@ import { type Argument, ffmpeg, microexpr, sampleClip, scratch } from "./index.t
 import { parseCsv, type Table } from "./workbook.ts";
 
 export const casme2: Table = [
-  ["Subject", "Filename", "", "OnsetFrame", "ApexFrame", "OffsetFrame", "", "Action Units", "Estimated Emotion"],
+  [
+    "Subject",
+    "Filename",
+    "",
+    "OnsetFrame",
+    "ApexFrame",
+    "OffsetFrame",
+    "",
+    "Action Units",
+    "Estimated Emotion",
+  ],
   ["01", "EP02_01f", "", 46, 58, 71, "", "1+L2", "surprise"],
   ["01", "EP03_02", "", 131, 143, 156, "", 4, "disgust"],
   ["04", "EP12_01f", "", 261, "/", 286, "", "1+2", "surprise"],
@@ -17,7 +27,16 @@ export const casme2: Table = [
 export const samm: Table = [
   ["A title, with a comma"],
   ...Array.from({ length: 12 }, (_, row) => (row % 4 ? [] : ["Key:", "", "a remark"])),
-  ["Subject", "Filename", "Onset Frame", "Apex Frame", "Offset Frame", "Micro", "Action Units", "Estimated Emotion"],
+  [
+    "Subject",
+    "Filename",
+    "Onset Frame",
+    "Apex Frame",
+    "Offset Frame",
+    "Micro",
+    "Action Units",
+    "Estimated Emotion",
+  ],
   ["006", "006_1_2", 5562, 5574, 5587, "Micro - 1/2", "(R6 or R12) + R15", "Anger"],
   ["006", "006_2_4", 180, 1930, 205, "Micro - 1/2", "1+2", "Surprise"],
   ["011", "011_1_4", 90, 102, 115, "Micro - 1/2", 4, "Sadness"],
@@ -86,7 +105,18 @@ function render(look: Look): void {
   if (pictures.has(look)) return;
   const first = picture(look, 0);
   if (look === "blank") writeFileSync(first, "");
-  else ffmpeg(["-i", sampleClip, "-vf", LOOKS[look][0], "-q:v", 2, "-start_number", 0, first.replace(/0(\.\w+)$/, "%d$1")]);
+  else
+    ffmpeg([
+      "-i",
+      sampleClip,
+      "-vf",
+      LOOKS[look][0],
+      "-q:v",
+      2,
+      "-start_number",
+      0,
+      first.replace(/0(\.\w+)$/, "%d$1"),
+    ]);
 }
 
 /** The sample's frames: all of them, its surprise at half speed, and that surprise undone. */
@@ -99,7 +129,13 @@ export const films = {
 export const TRUE_APEX = 12.5;
 
 /** `pattern` is such as "sub01/EP02_01f/img#.jpg", with a # for each digit of padding. */
-export function layFrames(root: string, pattern: string, first: number, look: Look, film = films.surprise): void {
+export function layFrames(
+  root: string,
+  pattern: string,
+  first: number,
+  look: Look,
+  film = films.surprise,
+): void {
   render(look);
   mkdirSync(join(root, pattern, ".."), { recursive: true });
   for (const [i, frame] of film.entries()) {
@@ -108,7 +144,8 @@ export function layFrames(root: string, pattern: string, first: number, look: Lo
   }
 }
 
-const filmOf = (label: unknown) => (/^sur/i.test(`${label as string}`) ? films.surprise : films.undone);
+const filmOf = (label: unknown) =>
+  /^sur/i.test(`${label as string}`) ? films.surprise : films.undone;
 
 export function layCasme2(root: string, look: Look): string {
   const name = look === "cropped" ? "reg_img#.jpg" : "img#.jpg";

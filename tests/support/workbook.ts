@@ -56,7 +56,9 @@ export function workbook(tables: Table[], { inline = false } = {}): Buffer {
   const [sheets, relations]: string[][] = [[], []];
   const add = (type: string, target: string, text: string) => {
     files[`xl/${target}`] = text;
-    return relations.push(`<Relationship Id="rId${relations.length + 1}" Type="urn:/${type}" Target="${inline ? "/xl/" : ""}${target}"/>`);
+    return relations.push(
+      `<Relationship Id="rId${relations.length + 1}" Type="urn:/${type}" Target="${inline ? "/xl/" : ""}${target}"/>`,
+    );
   };
   for (const [i, table] of tables.entries()) {
     const text = `<worksheet><sheetData>${table.map(row).join("")}</sheetData></worksheet>`;
@@ -64,7 +66,8 @@ export function workbook(tables: Table[], { inline = false } = {}): Buffer {
     sheets.push(`<sheet name="Sheet${i}" sheetId="${i + 7}" r:id="rId${id}"/>`);
   }
   if (!inline) add("sharedStrings", "sharedStrings.xml", `<sst>${texts.join("")}</sst>`);
-  files["xl/workbook.xml"] = `<workbook xmlns:r="urn:r"><sheets>${sheets.join("")}</sheets></workbook>`;
+  files["xl/workbook.xml"] =
+    `<workbook xmlns:r="urn:r"><sheets>${sheets.join("")}</sheets></workbook>`;
   files["xl/_rels/workbook.xml.rels"] = `<Relationships>${relations.join("")}</Relationships>`;
   return zip(files);
 }

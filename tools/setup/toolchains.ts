@@ -18,7 +18,7 @@ export interface Toolchain {
 const SYSTEM_PACKAGES = [
   ...["gcc", "libc6-dev", "cmake", "ninja-build", "pkg-config"],
   ...["libavformat-dev", "libavcodec-dev", "libavutil-dev", "libswscale-dev"],
-  ...["libstb-dev", "libcsv-dev", "libjansson-dev", "libsvm-dev"],
+  ...["libstb-dev", "libcsv-dev", "libjansson-dev", "libzip-dev", "libxml2-dev", "libsvm-dev"],
 ];
 
 /** What an activated environment or the user's shell may have set, and would mix into ours. */
