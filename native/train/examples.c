@@ -109,19 +109,6 @@ bool mx_examples_have_reserved(mx_examples examples) {
     return false;
 }
 
-static bool add_class(mx_outputs *outputs, const char *label, mx_error *error) {
-    if (strlen(label) >= MX_NAME_SIZE)
-        return mx_fail(error, MX_ERROR_LIMIT,
-                       "a label may have up to %d bytes, but %.40s.. has %zu", MX_NAME_SIZE - 1,
-                       label, strlen(label));
-    if (outputs->class_count == MX_MAX_CLASSES)
-        return mx_fail(error, MX_ERROR_LIMIT,
-                       "a model may have up to %d classes, but the label column holds more",
-                       MX_MAX_CLASSES);
-    snprintf(outputs->classes[outputs->class_count++].text, MX_NAME_SIZE, "%s", label);
-    return true;
-}
-
 static void add_units(mx_examples examples, mx_outputs *outputs) {
     for (int number = 1; number < MX_FACS_NUMBERS; number++) {
         int present = 0, absent = 0;
@@ -139,8 +126,7 @@ bool mx_examples_outputs(mx_examples examples, mx_outputs *outputs, mx_error *er
     memset(outputs, 0, sizeof *outputs);
     for (int i = 0; i < examples.count; i++) {
         const char *label = examples.items[i].label;
-        if (mx_label_nature(label) == MX_NATURE_EXPRESSION && mx_find_class(outputs, label) < 0 &&
-            !add_class(outputs, label, error))
+        if (mx_label_nature(label) == MX_NATURE_EXPRESSION && !mx_add_class(outputs, label, error))
             return false;
     }
     if (outputs->class_count < 2)
@@ -148,7 +134,6 @@ bool mx_examples_outputs(mx_examples examples, mx_outputs *outputs, mx_error *er
                        "training needs two classes or more, but the labels name %d (none and "
                        "unclassed are reserved, and are no classes)",
                        outputs->class_count);
-    qsort(outputs->classes, (size_t)outputs->class_count, sizeof(mx_name), mx_compare_names);
     add_units(examples, outputs);
     outputs->has_nature = mx_examples_have_reserved(examples);
     return true;

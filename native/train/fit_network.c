@@ -6,6 +6,7 @@
 #include "cli/terminal.h"
 #include "pipeline/network_input.h"
 #include "system/clock.h"
+#include "train/adopt.h"
 #include "train/checkpoint.h"
 #include "train/loss.h"
 
@@ -20,43 +21,9 @@ static const double CHECKPOINT_INTERVAL_MS = 10000;
 
 /* ---- The graph to start from ---- */
 
-/* The logit of `old` that means what `logit` of `outputs` means, or -1. */
-static int matching_logit(const mx_outputs *outputs, int logit, const mx_outputs *old) {
-    if (logit < outputs->class_count) return mx_find_class(old, outputs->classes[logit].text);
-    int nature = logit - mx_first_nature_logit(outputs);
-    if (nature >= 0) return old->has_nature ? mx_first_nature_logit(old) + nature : -1;
-    int unit = mx_find_unit(old, outputs->units[logit - mx_first_unit_logit(outputs)]);
-    return unit >= 0 ? mx_first_unit_logit(old) + unit : -1;
-}
-
-/* The last layer keeps what it knew of the outputs that stay, and starts the others at zero. */
-static bool adopt_graph(const mx_model *start, const mx_outputs *outputs, mx_graph *graph,
-                        mx_error *error) {
-    const mx_node *old = &start->graph.nodes[start->graph.node_count - 1];
-    for (int node = 0; node < start->graph.node_count - 1; node++)
-        if (!mx_graph_add(graph, &start->graph.nodes[node], error)) return false;
-    mx_node layer = {.op = MX_OP_DENSE,
-                     .inputs = {old->inputs[0]},
-                     .shape.channels = mx_logit_count(outputs),
-                     .is_output = true};
-    if (!mx_graph_add(graph, &layer, error)) return false;
-
-    mx_node *last = &graph->nodes[graph->node_count - 1];
-    int width = old->kernel.count / old->bias.count;
-    for (int logit = 0; logit < mx_logit_count(outputs); logit++) {
-        int from = matching_logit(outputs, logit, &start->outputs);
-        if (from < 0) continue;
-        mx_weights_set(&last->bias, logit, mx_weights_get(&old->bias, from));
-        for (int i = 0; i < width; i++)
-            mx_weights_set(&last->kernel, logit * width + i,
-                           mx_weights_get(&old->kernel, from * width + i));
-    }
-    return true;
-}
-
 static bool first_graph(const mx_recipe *recipe, const mx_outputs *outputs, mx_graph *graph,
                         mx_error *error) {
-    if (recipe->start) return adopt_graph(recipe->start, outputs, graph, error);
+    if (recipe->start) return mx_adopt_graph(recipe->start, outputs, graph, error);
     mx_idsscnn_settings settings = mx_idsscnn_defaults();
     settings.head_width = mx_logit_count(outputs);
     for (int stream = 0; stream < MX_STREAM_COUNT; stream++)

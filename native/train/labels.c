@@ -55,6 +55,21 @@ bool mx_count_subjects(const mx_manifest *manifest, const mx_model *model, bool 
     return true;
 }
 
+bool mx_add_class(mx_outputs *outputs, const char *label, mx_error *error) {
+    if (mx_find_class(outputs, label) >= 0) return true;
+    if (strlen(label) >= MX_NAME_SIZE)
+        return mx_fail(error, MX_ERROR_LIMIT,
+                       "a label may have up to %d bytes, but %.40s.. has %zu", MX_NAME_SIZE - 1,
+                       label, strlen(label));
+    if (outputs->class_count == MX_MAX_CLASSES)
+        return mx_fail(error, MX_ERROR_LIMIT,
+                       "a model may have up to %d classes, but the labels name more",
+                       MX_MAX_CLASSES);
+    snprintf(outputs->classes[outputs->class_count++].text, MX_NAME_SIZE, "%s", label);
+    qsort(outputs->classes, (size_t)outputs->class_count, sizeof(mx_name), mx_compare_names);
+    return true;
+}
+
 bool mx_row_is_flow(const mx_manifest_row *row) { return mx_path_has_extension(row->path, ".flo"); }
 
 bool mx_require_frames(const mx_manifest *manifest, const char *manifest_path, mx_error *error) {

@@ -16,6 +16,8 @@ mx_name mx_subject_name(const mx_manifest_row *row);
 int mx_compare_names(const void *first, const void *second);
 /* Sorts the names, drops repeated ones, and returns how many are left. */
 int mx_sort_unique_names(mx_name *names, int count);
+/* Adds a class if it is new, and keeps the classes in alphabetical order. */
+bool mx_add_class(mx_outputs *outputs, const char *label, mx_error *error);
 
 typedef struct {
     int all, trained; /* the second are those that the model was trained on */
