@@ -1,6 +1,25 @@
 /* The files that builtin.cmake builds into the native library. */
 #include "base/error.h"
 
+#ifdef __wasm__
+
+/* Wasm's assembler has no such sections, but its compilers are recent enough for C23's way. */
+#pragma clang diagnostic ignored "-Wc23-extensions"
+#ifdef MX_MODEL_FILE
+static const uint8_t mx_model_bytes[] = {
+#embed MX_MODEL_FILE
+};
+static const uint32_t mx_model_bytes_size = sizeof mx_model_bytes;
+#endif
+#ifdef MX_FINDER_FILE
+static const uint8_t mx_finder_bytes[] = {
+#embed MX_FINDER_FILE
+};
+static const uint32_t mx_finder_bytes_size = sizeof mx_finder_bytes;
+#endif
+
+#else
+
 #ifdef __APPLE__
 #define READ_ONLY_SECTION "__TEXT,__const"
 #else
@@ -20,6 +39,8 @@ EMBED(mx_model_bytes, MX_MODEL_FILE);
 #endif
 #ifdef MX_FINDER_FILE
 EMBED(mx_finder_bytes, MX_FINDER_FILE);
+#endif
+
 #endif
 
 bool mx_model_open_default(mx_model **model, mx_error *error) {

@@ -5,13 +5,23 @@
 #include <errno.h>
 #include <string.h>
 
+#ifdef __wasi__
+#include <stdlib.h>
+#include <unistd.h>
+#define COMMAND_LIST "cli/wasi_commands.def"
+#define OTHER_COMMANDS ". To train, simulate or write video, build the native program"
+#else
+#define COMMAND_LIST "cli/commands.def"
+#define OTHER_COMMANDS ""
+#endif
+
 #define COMMAND(name) extern const mx_command mx_##name##_command;
-#include "cli/commands.def"
+#include COMMAND_LIST
 #undef COMMAND
 
 static const mx_command *const COMMANDS[] = {
 #define COMMAND(name) &mx_##name##_command,
-#include "cli/commands.def"
+#include COMMAND_LIST
 #undef COMMAND
     NULL,
 };
@@ -76,11 +86,16 @@ static int run(int count, char **words) {
             print_commands(stdout);
         return EXIT_DONE;
     }
-    mx_note("microexpr: there is no command \"%s\"; \"microexpr --help\" lists them", words[0]);
+    mx_note("microexpr: there is no command \"%s\"; \"microexpr --help\" lists them%s", words[0],
+            OTHER_COMMANDS);
     return EXIT_BAD_USAGE;
 }
 
 int main(int argc, char **argv) {
+#ifdef __wasi__
+    /* WASI has no working folder. Without one, "a/b" and "/a/b" would be the same path. */
+    if (getenv("PWD")) chdir(getenv("PWD"));
+#endif
     mx_interrupt_catch();
     int status = run(argc - 1, argv + 1);
     errno = EIO; /* the cause of an earlier failed write is no longer known */

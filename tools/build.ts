@@ -5,6 +5,7 @@ import { cmockaSource } from "./setup/libraries.ts";
 import { withLock } from "./setup/lock.js";
 import { run, say } from "./setup/process.js";
 import { type Preset, type Toolchain, toolchainOf } from "./setup/toolchains.ts";
+import { isXgboostCompiled, xgboostForWasm } from "./setup/xgboost.ts";
 
 export interface Build extends Toolchain {
   folder: string;
@@ -32,6 +33,9 @@ export function build(preset: Preset, targets: string[], { testing = false } = {
   const defines = Object.entries(settings).map(([name, value]) => `-D${name}=${value}`);
   if (testing && (preset === "wasm" || preset === "neon")) {
     defines.push(`-DMX_CMOCKA_SOURCE=${cmockaSource()}`);
+  }
+  if (preset === "wasm") {
+    defines.push(`-DMX_XGBOOST_PREFIX=${isXgboostCompiled() ? xgboostForWasm() : ""}`);
   }
   const options = { cwd: repository, env: toolchain.env };
   withLock(`${folder}.lock`, () => {

@@ -1,5 +1,5 @@
 /** Where every npm script starts. Installs the npm packages, which the TypeScript tasks need. */
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { withLock } from "./setup/lock.js";
@@ -30,6 +30,12 @@ function installPackages() {
   say("Installing the npm packages");
   const quiet = ["--no-audit", "--no-fund"];
   run("npm", ["ci", "--include=dev", "--ignore-scripts", ...quiet], { cwd: repository });
+}
+
+// npm also runs `prepare` on `npm ci` in a checkout. Only an install into another project needs it.
+if (process.argv[2] === "prepare") {
+  const project = process.env.npm_config_local_prefix ?? repository;
+  if (realpathSync(project) === realpathSync(repository)) process.exit();
 }
 
 try {

@@ -1,11 +1,12 @@
 /** Assembles dist/, the files that the npm package ships. */
-import { copyFileSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, cpSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { buildSync } from "esbuild";
 import { build } from "./build.ts";
 import { npmProgram, repository } from "./paths.ts";
 import { withLock } from "./setup/lock.js";
 import { run, say } from "./setup/process.js";
+import { isXgboostCompiled, xgboostForWasm } from "./setup/xgboost.ts";
 
 const dist = join(repository, "dist");
 
@@ -21,9 +22,20 @@ function bundleWorker(): void {
   });
 }
 
-export function buildPackage({ testing = false } = {}): void {
+/** An empty file keeps bundlers content, and tells microexpr/train to say what is missing. */
+function leaveOutTraining(): void {
+  say("XGBoost is not compiled yet, so microexpr/train is left out: `npm run build -- train`");
+  writeFileSync(join(dist, "train", "train.wasm"), "");
+}
+
+/** It waits for XGBoost only `withTraining`, but always uses one that is already compiled. */
+export function buildPackage({ testing = false, withTraining = false } = {}): void {
+  if (withTraining) xgboostForWasm();
+  const trains = isXgboostCompiled();
+  const modules = ["mx_module", "mx_reader_module", ...(trains ? ["mx_train_module"] : [])];
   const native = build("native", ["mx_finder_file"], { testing }).folder;
-  const wasm = join(build("wasm", ["mx_module", "mx_reader_module"], { testing }).folder, "wasm");
+  const wasm = join(build("wasm", modules, { testing }).folder, "wasm");
+  const wasi = build("wasi", ["mx_program"], { testing });
   const copy = (file: string, folder = "") =>
     copyFileSync(file, join(dist, folder, basename(file)));
   withLock(join(repository, "build", "dist.lock"), () => {
@@ -36,5 +48,11 @@ export function buildPackage({ testing = false } = {}): void {
     copy(join(repository, "models", "default.gguf"));
     copy(join(wasm, "reader.js"), "node");
     copy(join(wasm, "reader.wasm"), "node");
+    copy(join(wasi.folder, "microexpr.wasm"), "command");
+    const licences = join(wasi.settings.CMAKE_PREFIX_PATH, "licenses");
+    cpSync(licences, join(dist, "command", "licenses"), { recursive: true });
+    chmodSync(join(dist, "command", "main.js"), 0o755);
+    if (trains) copy(join(wasm, "train.wasm"), "train");
+    else leaveOutTraining();
   });
 }

@@ -29,10 +29,17 @@ function start(args: string[]): number {
   return handOver(join(folder, "microexpr"), ["analyze", ...inputs, ...args], userFolder);
 }
 
-function buildAll(): number {
-  build("native", ["all"]);
-  buildPackage();
+function packageOnly({ withTraining = false }): number {
+  buildPackage({ withTraining });
   return 0;
+}
+
+function buildAll(args: string[]): number {
+  if (args.some((arg) => arg !== "train")) {
+    throw new Failure(`expected "train" or nothing, but got "${args.join(" ")}"`);
+  }
+  build("native", ["all"]);
+  return packageOnly({ withTraining: args.length > 0 });
 }
 
 function bench(args: string[]): number {
@@ -58,6 +65,8 @@ function model(args: string[]): number {
 const tasks: Record<string, (args: string[]) => number | Promise<number>> = {
   start,
   build: buildAll,
+  prepare: () => packageOnly({}),
+  prepack: () => packageOnly({ withTraining: true }),
   test: runStages,
   lint: () => runStages(["lint"]),
   format,

@@ -25,3 +25,18 @@ if(TARGET mx_stb)
                       -sNODERAWFS -sEXPORTED_RUNTIME_METHODS=HEAPU8,ccall)
   set_target_properties(mx_reader_module PROPERTIES OUTPUT_NAME reader)
 endif()
+
+# microexpr/train, as a bare module too. wasm/xgboost/ builds its library.
+set(MX_XGBOOST_PREFIX "" CACHE PATH "Has include/xgboost/, and lib/libxgboost.a compiled to wasm")
+if(MX_XGBOOST_PREFIX)
+  add_executable(mx_train_module EXCLUDE_FROM_ALL train/module.c ../native/train/adopt.c
+                 ../native/train/boost.c ../native/train/labels.c ../native/train/teach.c)
+  target_include_directories(mx_train_module PRIVATE ../native)
+  target_include_directories(mx_train_module SYSTEM PRIVATE ${MX_XGBOOST_PREFIX}/include)
+  target_compile_definitions(mx_train_module PRIVATE MX_HAS_XGBOOST=1)
+  target_link_libraries(mx_train_module PRIVATE mx_core ${MX_XGBOOST_PREFIX}/lib/libxgboost.a)
+  # A higher level would run Binaryen over all of XGBoost in every fresh build.
+  target_link_options(mx_train_module PRIVATE -O1 -sASSERTIONS=0 -Wl,--strip-all -sDEFAULT_TO_CXX
+                      -fwasm-exceptions -sSTANDALONE_WASM -sSTACK_SIZE=1MB)
+  set_target_properties(mx_train_module PROPERTIES OUTPUT_NAME train SUFFIX .wasm)
+endif()

@@ -18,13 +18,19 @@ typedef struct {
     feature items[9];
 } build_features;
 
+#ifdef __wasi__
+#define VIDEO_WORDS "a video decoder of its own" /* the package's `bin` lends it ffmpeg */
+#else
+#define VIDEO_WORDS "video files"
+#endif
+
 static build_features list_features(void) {
     mx_finder *finder = NULL;
     mx_error ignored;
     bool has_finder = mx_finder_open_default(&finder, &ignored);
     mx_finder_close(finder);
     return (build_features){{
-        {"video", "video files", MX_HAS_FFMPEG},
+        {"video", VIDEO_WORDS, MX_HAS_FFMPEG},
         {"images", "image files", MX_HAS_STB},
         {"csv", "CSV input", MX_HAS_LIBCSV},
         {"xlsx", "Excel input", MX_HAS_XLSX},

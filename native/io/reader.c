@@ -56,7 +56,11 @@ static bool open_source(mx_reader *reader, const char *path, mx_error *error) {
     ungetc(first_byte, reader->stream);
     if (first_byte == 'Y' || reader->stream == stdin)
         return mx_y4m_source_open(reader->stream, &reader->source, error);
+#ifdef __wasi__
+    return mx_hosted_source_open(path, &reader->source, error);
+#else
     return mx_video_source_open(reader->stream, reader->settings.threads, &reader->source, error);
+#endif
 }
 
 static bool choose_rate(mx_reader *reader, mx_error *error) {

@@ -33,6 +33,8 @@ bool mx_folder_source_open(const char *path, mx_source *source, mx_error *error)
 bool mx_image_source_open(const char *path, mx_source *source, mx_error *error);
 bool mx_y4m_source_open(FILE *stream, mx_source *source, mx_error *error);
 bool mx_video_source_open(FILE *stream, int threads, mx_source *source, mx_error *error);
+/* Under WASI: a video that the host decodes (wasm/command/hosted_source.c). */
+bool mx_hosted_source_open(const char *path, mx_source *source, mx_error *error);
 
 #define MX_ONE_PICTURE                                                                             \
     "this is a single picture, and a movement needs at least two: give a video, or a folder with " \

@@ -3,7 +3,7 @@ import { type Build, build } from "../build.ts";
 import { buildPackage } from "../package.ts";
 import { environment, referencePython } from "../setup/conda.ts";
 import { Failure, say } from "../setup/process.js";
-import type { Preset } from "../setup/toolchains.ts";
+import { type Preset, toolchainOf } from "../setup/toolchains.ts";
 import { linters } from "./lint.ts";
 import { type Tally, runCTests, runNodeTests } from "./runners.ts";
 import { readSource, sourcesMatching } from "./sources.ts";
@@ -44,8 +44,13 @@ function sanitizedCommandLine(): Tally {
 
 function npmPackage(): Tally {
   const env = testEnvironment(buildForTests("native"));
-  buildPackage({ testing: true });
+  buildPackage({ testing: true, withTraining: true });
   return runNodeTests(sourcesMatching(/^tests\/package\/.*\.test\.ts$/), env);
+}
+
+/** It builds the package from nothing, twice, so it runs only by name. */
+function installFromGit(): Tally {
+  return runNodeTests(["tests/package/install-git.ts"], toolchainOf("native").env);
 }
 
 const lintStages = Object.entries(linters).map(([name, lint]): [string, Stage] => [
@@ -64,11 +69,14 @@ const stages = new Map<string, Stage>([
   ...lintStages,
 ]);
 
+const stagesByRequest = new Map<string, Stage>([["install-git", installFromGit]]);
+
 function stagesNamed(name: string): [string, Stage][] {
   if (name === "lint") return lintStages;
-  const stage = stages.get(name);
+  const stage = stages.get(name) ?? stagesByRequest.get(name);
   if (stage) return [[name, stage]];
-  throw new Failure(`expected one of ${[...stages.keys()].join(", ")} or lint, but got "${name}"`);
+  const names = [...stages.keys(), ...stagesByRequest.keys()];
+  throw new Failure(`expected one of ${names.join(", ")} or lint, but got "${name}"`);
 }
 
 async function attempt(stage: Stage): Promise<Tally> {

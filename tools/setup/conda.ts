@@ -5,7 +5,8 @@ import { cached, isCached } from "./cache.ts";
 import { withLock } from "./lock.js";
 import { Failure, isOnPath, run } from "./process.js";
 
-export type EnvironmentName = "native" | "emscripten" | "binaryen" | "lint" | "neon" | "python";
+export type EnvironmentName =
+  "native" | "emscripten" | "binaryen" | "lint" | "neon" | "python" | "pip";
 
 /** Shell set-up often makes these functions, and leaves the program's path in a variable. */
 export const condaTool =

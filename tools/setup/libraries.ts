@@ -9,6 +9,7 @@ import { run } from "./process.js";
 const STB = ["https://github.com/nothings/stb", "8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55"];
 const LIBCSV = ["https://github.com/rgamble/libcsv", "b1d5212831842ee5869d99bc208a21837e4037d5"];
 const CMOCKA = ["https://gitlab.com/cmocka/cmocka", "cmocka-1.1.7"];
+const JANSSON = ["https://github.com/akheron/jansson", "v2.14"];
 
 function checkOut([url, revision]: string[], folder: string): void {
   run("git", ["init", "--quiet", folder]);
@@ -47,10 +48,14 @@ export function libcsv(): string {
   return join(cached("libcsv", LIBCSV.join(), hasApt ? unpackLibcsv : compileLibcsv), "usr");
 }
 
-/** For wasm and Arm, which have no package of it. */
-export function cmockaSource(): string {
-  return cached("cmocka", CMOCKA.join(), (folder) => {
-    if (hasApt) unpackSource("cmocka", folder);
-    else checkOut(CMOCKA, folder);
+function sourceOf(name: string, origin: string[]): string {
+  return cached(`${name}-source`, origin.join(), (folder) => {
+    if (hasApt) unpackSource(name, folder);
+    else checkOut(origin, folder);
   });
 }
+
+/** For wasm and Arm, which have no packages of these. */
+export const cmockaSource = () => sourceOf("cmocka", CMOCKA);
+export const janssonSource = () => sourceOf("jansson", JANSSON);
+export const libcsvSource = () => sourceOf("libcsv", LIBCSV);

@@ -5,8 +5,9 @@ import { cache, repository } from "../paths.ts";
 import { hasApt, installSystemWide } from "./apt.ts";
 import { condaTool, environment, isInstalled } from "./conda.ts";
 import { libcsv, stb } from "./libraries.ts";
+import { wasiLibraries, wasiRoot } from "./wasi.ts";
 
-export type Preset = "native" | "sanitize" | "wasm" | "neon";
+export type Preset = "native" | "sanitize" | "wasm" | "wasi" | "neon";
 
 export interface Toolchain {
   env: NodeJS.ProcessEnv;
@@ -65,7 +66,18 @@ function wasmToolchain(): Toolchain {
   return { env, settings };
 }
 
+/** Emscripten's environment has the clang, the linker and the CMake that this needs. */
+function wasiToolchain(): Toolchain {
+  const { env, settings } = fromPrefixes([environment("emscripten")], { MX_WASI_ROOT: wasiRoot() });
+  const libraries = wasiLibraries(env);
+  settings.MX_FINDER_FILE = join(repository, "build", "native", "finder.gguf");
+  settings.STB_INCLUDE_DIR = join(stb(), "include", "stb");
+  settings.CMAKE_PREFIX_PATH = libraries;
+  return { env, settings };
+}
+
 export function toolchainOf(preset: Preset): Toolchain {
+  if (preset === "wasi") return wasiToolchain();
   if (preset === "wasm") return wasmToolchain();
   if (preset === "neon") return fromPrefixes([environment("native"), environment("neon")]);
   return nativeToolchain();

@@ -27,3 +27,7 @@ export function disposedError(): MicroexprError {
 export function settle<Value>(work: () => Value | Promise<Value>): Promise<Value> {
   return new Promise((resolve) => resolve(work()));
 }
+
+export function statusOfError({ code }: MicroexprError): number {
+  return CODES.indexOf(code === "codec" ? "input" : code) + 1;
+}

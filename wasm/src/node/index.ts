@@ -1,23 +1,15 @@
 /** The package in Node, where sources and files may be paths. */
-import { readFile, stat } from "node:fs/promises";
-import { fileURLToPath } from "node:url";
+import { stat } from "node:fs/promises";
 import { LocalAnalyzer } from "../analyzer.ts";
 import { MicroexprError } from "../errors.ts";
 import { LocalMotion } from "../motion.ts";
-import { type OpenSource, type Platform, download, refuseSource } from "../platform.ts";
+import { type OpenSource, type Platform, refuseSource } from "../platform.ts";
 import type { Analyzer, AnalyzerOptions, Motion, MotionOptions, SourceOptions } from "../types.ts";
 import { openFolder } from "./folder.ts";
+import { pathOf, read } from "./read.ts";
 import { openVideo } from "./video.ts";
 
 export * from "../index.ts";
-
-/** The path that a string or a file URL names. Any other URL names none. */
-function pathOf(location: unknown): string | undefined {
-  if (typeof location !== "string" && !(location instanceof URL)) return undefined;
-  const text = String(location);
-  if (text.startsWith("file://")) return fileURLToPath(text);
-  return location instanceof URL || /^https?:\/\//.test(text) ? undefined : text;
-}
 
 async function openPath(path: string, { fps }: SourceOptions): Promise<OpenSource> {
   const entry = await stat(path).catch((cause: Error) => {
@@ -27,10 +19,7 @@ async function openPath(path: string, { fps }: SourceOptions): Promise<OpenSourc
 }
 
 const node: Platform = {
-  read(location) {
-    const path = pathOf(location);
-    return path === undefined ? download(location) : readFile(path);
-  },
+  read,
   open(source, options) {
     const path = pathOf(source);
     if (path !== undefined) return openPath(path, options);
