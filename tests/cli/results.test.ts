@@ -12,7 +12,12 @@ interface Results {
   uf1: number;
   intervals: Bounds | null;
   perClass: Record<string, { rocAuc: number | null }>;
-  predictions: { row: number; label: string; truth: string; probabilities: Record<string, number> }[];
+  predictions: {
+    row: number;
+    label: string;
+    truth: string;
+    probabilities: Record<string, number>;
+  }[];
 }
 
 // Subject numbers repeat across the data sets, and some subjects have their labels turned round.
@@ -25,20 +30,26 @@ const rows = clips.rows.map((row, i) => ({
 const manifest = writeManifest(clips.folder, "mixed.csv", rows);
 const [predictions, report] = ["p.csv", "r.html"].map((name) => join(scratch(), name));
 const outputs = ["--predictions", predictions, "--report", report];
-const score = (...args: string[]) => JSON.parse(microexpr(["score", ...args, "--json"]).stdout) as Results;
+const score = (...args: string[]) =>
+  JSON.parse(microexpr(["score", ...args, "--json"]).stdout) as Results;
 const ours = score(manifest, ...outputs);
 const [table, page] = [predictions, report].map((path) => readFileSync(path, "utf8"));
 
 function assertHolds(actual: unknown, expected: unknown, tolerance: number, path = ""): void {
   if (typeof expected === "number")
-    assert.ok(Math.abs(Number(actual ?? NaN) - expected) <= tolerance, `${path}: ${Number(actual)} for ${expected}`);
+    assert.ok(
+      Math.abs(Number(actual ?? NaN) - expected) <= tolerance,
+      `${path}: ${Number(actual)} for ${expected}`,
+    );
   else
     for (const [key, value] of Object.entries(expected as object))
       assertHolds((actual as Record<string, unknown>)[key], value, tolerance, `${path}.${key}`);
 }
 
 test("every measure is scikit-learn's, and the intervals are near SciPy's", () => {
-  const theirs = python<{ exact: Results; intervals: Bounds }>("tests/references/results.py", [predictions]);
+  const theirs = python<{ exact: Results; intervals: Bounds }>("tests/references/results.py", [
+    predictions,
+  ]);
   assert.ok(theirs.exact.uf1 < 0.9);
   assertHolds(ours, theirs.exact, 1e-6);
   // The two draw different resamples.
@@ -64,13 +75,17 @@ test("the table and the page give the same figures", () => {
 });
 
 test("the page lists the surest mistakes first", () => {
-  const margin = (p: Results["predictions"][0]) => p.probabilities[p.label] - p.probabilities[p.truth];
+  const margin = (p: Results["predictions"][0]) =>
+    p.probabilities[p.label] - p.probabilities[p.truth];
   const wrong = ours.predictions.filter((p) => margin(p) > 0);
   const listed = [...page.slice(page.indexOf("worst mistakes")).matchAll(/<tr><td>(\d+)/g)];
   assert.ok(listed.length > 5);
   assert.deepEqual(
     listed.map(([, row]) => wrong.filter((p) => p.row === +row).map(margin)[0]),
-    wrong.map(margin).sort((a, b) => b - a).slice(0, 25),
+    wrong
+      .map(margin)
+      .sort((a, b) => b - a)
+      .slice(0, 25),
   );
 });
 
@@ -80,7 +95,11 @@ test("one subject has no interval, and one class no ROC-AUC", () => {
 });
 
 test("clip-kfold is called subject-dependent in every output, and kfold in none", () => {
-  const few = writeManifest(clips.folder, "few.csv", rows.slice(0, 24).filter((row) => row.label !== "unclassed"));
+  const few = writeManifest(
+    clips.folder,
+    "few.csv",
+    rows.slice(0, 24).filter((row) => row.label !== "unclassed"),
+  );
   for (const protocol of ["clip-kfold", "kfold"]) {
     const args = ["crossval", few, "--method", "flow-svm", "--protocol", protocol, "--folds", 2];
     const printed = [microexpr([...args, ...outputs]), microexpr([...args, "--json"])];
