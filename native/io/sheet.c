@@ -47,9 +47,10 @@ int mx_sheet_find_column(const mx_sheet *sheet, const char *name) {
 }
 
 static bool is_loosely(const char *own, const char *name) {
+    static const char IGNORED[] = " _-\r\n";
     for (;; own++, name++) {
-        own += strspn(own, " _-\r\n");
-        name += strspn(name, " ");
+        own += strspn(own, IGNORED);
+        name += strspn(name, IGNORED);
         if (!*name || *name == '|') return !*own;
         if (tolower((unsigned char)*own) != tolower((unsigned char)*name)) return false;
     }
