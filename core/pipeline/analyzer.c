@@ -33,9 +33,9 @@ static bool sample_added(void *listener, int slot, mx_error *error) {
            mx_watch_sample(*watch, seen->id, error);
 }
 
-static bool track_ended(void *listener, int slot, mx_error *error) {
+static bool track_ended(void *listener, int slot, bool broken, mx_error *error) {
     const mx_analyzer *analyzer = listener;
-    return mx_watch_end(analyzer->watches[slot], error);
+    return mx_watch_end(analyzer->watches[slot], broken, error);
 }
 
 static bool open_clip(mx_analyzer *self, const mx_model *model, const mx_settings *settings,

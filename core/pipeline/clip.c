@@ -63,7 +63,8 @@ static bool sample_added(void *listener, int slot, mx_error *error) {
     return true;
 }
 
-static bool track_ended(void *listener, int slot, mx_error *error) {
+static bool track_ended(void *listener, int slot, bool broken, mx_error *error) {
+    (void)broken;
     (void)error;
     mx_clip *clip = listener;
     const mx_trace *trace = &clip->scene.slots[slot].track->trace;

@@ -38,17 +38,31 @@ void mx_scene_reset(mx_scene *scene) {
     scene->totals = (mx_totals){0};
 }
 
-static bool end_track(mx_scene *scene, int slot, mx_error *error) {
+static bool end_track(mx_scene *scene, int slot, bool broken, mx_error *error) {
     const mx_scene_listener *listener = &scene->settings.listener;
     if (!scene->slots[slot].following) return true;
     scene->slots[slot].following = false;
-    return listener->ended(listener->listener, slot, error);
+    return listener->ended(listener->listener, slot, broken, error);
 }
 
-static mx_reason obstacle(const mx_scene *scene, int slot) {
+static bool is_in_picture(mx_affine pose, const mx_frame *frame) {
+    /* The outer brows and the lower lip, which even a tightly cropped video shows. */
+    static const mx_point EDGES[] = {{0.22F, 0.2F}, {0.78F, 0.2F}, {0.5F, 0.78F}};
+    mx_size size = mx_frame_upright_size(frame);
+    mx_affine map = mx_affine_then(mx_affine_scaling(MX_CROP_SIDE, MX_CROP_SIDE), pose);
+    for (int i = 0; i < 3; i++) {
+        mx_point at = mx_affine_apply(map, EDGES[i]);
+        if (at.x < 0 || at.y < 0 || at.x > (float)size.width || at.y > (float)size.height)
+            return false;
+    }
+    return true;
+}
+
+static mx_reason obstacle(const mx_scene *scene, int slot, const mx_frame *frame) {
     const mx_tracked_face *face = &scene->tracker.faces[slot];
     if (!face->present) return MX_REASON_NOT_VISIBLE;
     if (!scene->settings.picky) return MX_REASON_NONE;
+    if (!is_in_picture(face->pose, frame)) return MX_REASON_NOT_VISIBLE;
     mx_reason before = scene->slots[slot].reason;
     float size_margin = before == MX_REASON_TOO_SMALL ? 1 + HYSTERESIS : 1;
     float turn_margin = before == MX_REASON_TURNED_AWAY ? 1 + HYSTERESIS : 1;
@@ -65,19 +79,20 @@ static bool follow(mx_scene *scene, const mx_sighting *sighting, mx_error *error
     mx_scene_slot *slot = &scene->slots[index];
     const mx_scene_listener *listener = &scene->settings.listener;
     const mx_tracked_face *face = &scene->tracker.faces[index];
-    if (slot->following && slot->id == face->id && obstacle(scene, index) == MX_REASON_NONE) {
+    if (slot->following && slot->id == face->id &&
+        obstacle(scene, index, sighting->frame) == MX_REASON_NONE) {
         mx_step step;
         if (!mx_track_step(slot->track, sighting, &step, error)) return false;
         if (step == MX_STEP_ADDED && slot->id == face->id)
             return listener->added(listener->listener, index, error);
     }
-    if (!end_track(scene, index, error)) return false;
+    if (!end_track(scene, index, true, error)) return false;
     /* A new track needs landmarks from this very frame. */
-    if (obstacle(scene, index) == MX_REASON_NONE &&
+    if (obstacle(scene, index, sighting->frame) == MX_REASON_NONE &&
         !mx_tracker_check(&scene->tracker, index, sighting->frame, error))
         return false;
     slot->id = face->id;
-    slot->reason = obstacle(scene, index);
+    slot->reason = obstacle(scene, index, sighting->frame);
     if (slot->reason != MX_REASON_NONE) return true;
     if (!slot->track && !mx_track_open(scene->sampler, scene->settings.simd, &slot->track, error))
         return false;
@@ -95,7 +110,7 @@ static bool take(mx_scene *scene, const mx_frame *frame, mx_error *error) {
         /* A clip of two frames may be two photographs, and it is too soon to know. */
         mx_sighting sighting = {frame, scene->latest, &scene->tracker, slot,
                                 trusted || (!scene->settings.picky && scene->latest.frame == 1)};
-        if (gap && !sighting.trusted && !end_track(scene, slot, error)) return false;
+        if (gap && !sighting.trusted && !end_track(scene, slot, true, error)) return false;
         if (!follow(scene, &sighting, error)) return false;
     }
     return true;
@@ -128,7 +143,7 @@ bool mx_scene_push(mx_scene *scene, const mx_frame *frame, mx_error *error) {
 
 bool mx_scene_finish(mx_scene *scene, mx_error *error) {
     for (int slot = 0; slot < scene->settings.slots; slot++)
-        if (!end_track(scene, slot, error)) return false;
+        if (!end_track(scene, slot, false, error)) return false;
     if (scene->totals.frames_with_face > 0) return true;
     long long frames = scene->totals.frames;
     if (frames == 0) return mx_fail(error, MX_ERROR_INPUT, "there were no frames to analyse");

@@ -7,7 +7,8 @@
 /* What becomes of a slot's face. Each may use the slot's track as it stands. */
 typedef struct {
     bool (*added)(void *listener, int slot, mx_error *error); /* sample 0 starts a new track */
-    bool (*ended)(void *listener, int slot, mx_error *error);
+    bool (*ended)(void *listener, int slot, bool broken,
+                  mx_error *error); /* else the stream ended */
     void *listener;
 } mx_scene_listener;
 

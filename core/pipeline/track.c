@@ -8,9 +8,12 @@
 static const float DISAGREEMENT_PX = 7;
 /* The finder looks again once the head has travelled this far, while its window still fits. */
 static const float TRAVEL_PX = 12;
-/* Under the first match the finder looks again; under the second the picture is another. */
-static const float DOUBTFUL_MATCH = 0.75F;
-static const float BROKEN_MATCH = 0.6F;
+/* Under the first match the finder looks again; under the second the picture is another. Two
+ * people's aligned faces match by about 0.7, and a mouth that opens on teeth by 0.82 or more. Less
+ * is asked across a step so long that a whole expression fits in it. */
+static const float DOUBTFUL_MATCH = 0.8F;
+static const float BROKEN_MATCH = 0.77F, BROKEN_MATCH_AFTER_LONG_STEP = 0.6F;
+static const double LONG_STEP_MS = 110;
 
 bool mx_track_open(mx_sampler *sampler, mx_simd simd, mx_track **track, mx_error *error) {
     mx_track *self = mx_allocate(1, sizeof *self, error);
@@ -84,7 +87,9 @@ bool mx_track_step(mx_track *track, const mx_sighting *sighting, mx_step *step, 
     mx_sample sample;
     if (!locate(track, sighting, &sample, error)) return false;
     *step = MX_STEP_ADDED;
-    if (!sighting->trusted && !(sample.match >= BROKEN_MATCH)) *step = MX_STEP_MISMATCH;
+    double step_ms = sighting->moment.ms - mx_trace_ms(&track->trace, track->trace.count - 1);
+    float least_match = step_ms > LONG_STEP_MS ? BROKEN_MATCH_AFTER_LONG_STEP : BROKEN_MATCH;
+    if (!sighting->trusted && !(sample.match >= least_match)) *step = MX_STEP_MISMATCH;
     if (!face->present) *step = MX_STEP_LOST;
     if (*step != MX_STEP_ADDED) return true;
 

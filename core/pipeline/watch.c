@@ -82,17 +82,23 @@ static bool found(void *listener, int place, mx_moment offset, bool truncated, m
                                 evidence_of(watch, place), error);
 }
 
+static bool covered(void *listener, double from_ms, double to_ms, mx_error *error) {
+    mx_watch *watch = listener;
+    mx_unjudged stretch = {watch->face, MX_REASON_NOT_VISIBLE, from_ms, to_ms};
+    return mx_results_add_unjudged(&watch->bench->results, stretch, error);
+}
+
 bool mx_watch_sample(mx_watch *watch, int face, mx_error *error) {
     const mx_trace *trace = &watch->track->trace;
     watch->face = face;
     if (trace->count == 1)
         mx_spotter_start(&watch->spotter, watch->bench->sensitivity,
-                         (mx_spot_listener){began, judge, found, watch});
+                         (mx_spot_listener){began, judge, found, covered, watch});
     for (int place = 0; place < MX_MAX_SPOTS; place++)
         if (watch->spotter.spots[place].open) extend_curves(watch, place, trace->count - 1);
-    return mx_spotter_update(&watch->spotter, trace, false, error);
+    return mx_spotter_update(&watch->spotter, trace, error);
 }
 
-bool mx_watch_end(mx_watch *watch, mx_error *error) {
-    return mx_spotter_update(&watch->spotter, &watch->track->trace, true, error);
+bool mx_watch_end(mx_watch *watch, bool broken, mx_error *error) {
+    return mx_spotter_finish(&watch->spotter, &watch->track->trace, broken, error);
 }

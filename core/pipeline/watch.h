@@ -21,8 +21,9 @@ typedef struct mx_watch mx_watch;
 bool mx_watch_open(mx_workbench *bench, const mx_track *track, mx_watch **watch, mx_error *error);
 void mx_watch_close(mx_watch *watch);
 
-/* Call the first for each sample that the track gains, and the second when it breaks. */
+/* Call the first for each sample that the track gains, and the second when it breaks or the
+ * stream ends. */
 bool mx_watch_sample(mx_watch *watch, int face, mx_error *error);
-bool mx_watch_end(mx_watch *watch, mx_error *error);
+bool mx_watch_end(mx_watch *watch, bool broken, mx_error *error);
 
 #endif

@@ -127,17 +127,17 @@ TEST(after_a_reset_nothing_of_the_earlier_clip_remains) {
 }
 
 static puppet_pose smile_then_cut(double ms) {
-    if (ms >= 1000) return (puppet_pose){.person = 1};
+    if (ms >= 1200) return (puppet_pose){.person = 1};
     return (puppet_pose){.smile_px = 2 * puppet_pulse(fmin(ms, 400), 200, 600)};
 }
 
 TEST(a_cut_ends_a_held_expression_and_is_no_event_itself) {
     rig made = open_rig(false);
-    findings found = play(made.analyzer, smile_then_cut, 1500, 20);
+    findings found = play(made.analyzer, smile_then_cut, 1600, 20);
     assert_int_equal(found.count, 1);
     assert_true(found.events->truncated);
     assert_int_equal(found.events->kind, MX_KIND_MACRO);
-    assert_near(found.events->offset.ms, 950, 1e-6);
+    assert_near(found.events->offset.ms, 1150, 1e-6);
     close_rig(made);
 }
 

@@ -1,0 +1,118 @@
+#include "motion/spot.h"
+
+#include <math.h>
+
+/* The onset is the last sample that shows less than this share of the apex. */
+static const float ONSET_SHARE = 0.06F;
+/* If a rise grows this many times larger after a pause, what came before was something else. */
+static const float FRESH_START_GROWTH = 2.5F;
+/* While it rises, an expression may change its shape. After a pause only more of the same counts.
+ * These are the least cosines between the shapes. */
+static const float RISING_LIKENESS = 0.5F, PAUSED_LIKENESS = 0.85F;
+/* Past this, restlessness is speech and not noise, and one syllable may be so many times larger
+ * than its neighbours. */
+static const float TALKING_PX = 0.4F;
+static const float MOST_TALKING_GAIN = 4;
+/* The furthest that skin goes, at about 1.4 mm a pixel. Only the jaw goes further, and only down.
+ */
+static const float FURTHEST_PX = 12, FURTHEST_DOWN_PX = 30;
+
+static void set_onset(mx_spot *spot, const mx_course *course, int64_t onset) {
+    const mx_waypoint *point = mx_course_at(course, onset);
+    spot->onset = onset;
+    spot->arc.onset = point->sample;
+    spot->onset_paths = point->paths;
+    spot->before = point->restless;
+    spot->resumed = -1;
+}
+
+mx_spot mx_spot_open(const mx_course *course, int64_t onset) {
+    mx_spot spot = {.open = true, .arc.apex = course->count - 1, .judged_apex = -1};
+    set_onset(&spot, course, onset);
+    return spot;
+}
+
+static bool has_paused(const mx_arc *arc, const mx_sample *sample) {
+    return sample->moment.ms - arc->apex_ms > MX_PAUSE_MS;
+}
+
+bool mx_spot_grows(const mx_spot *spot, const mx_course *course) {
+    const mx_arc *arc = &spot->arc;
+    const mx_sample *sample = &mx_course_latest(course)->sample;
+    if (arc->relaxed || !mx_arc_is_topped(arc, sample)) return false;
+    float along_px = mx_change_share(&arc->change, &arc->onset, sample) * arc->change.size_px;
+    float likeness = has_paused(arc, sample) ? PAUSED_LIKENESS : RISING_LIKENESS;
+    return along_px > likeness * mx_change_between(&arc->onset, sample).size_px;
+}
+
+static int64_t likeliest_onset(const mx_spot *spot, const mx_course *course) {
+    const mx_arc *arc = &spot->arc;
+    int64_t oldest = mx_course_reach_back(course, INFINITY), onset = spot->onset;
+    if (spot->resumed >= oldest && arc->change.size_px > FRESH_START_GROWTH * spot->paused_px)
+        onset = spot->resumed;
+    for (int64_t number = onset + 1; number >= oldest && number < arc->apex; number++) {
+        const mx_sample *sample = &mx_course_at(course, number)->sample;
+        if (mx_change_share(&arc->change, &arc->onset, sample) < ONSET_SHARE) onset = number;
+    }
+    return onset;
+}
+
+void mx_spot_rise(mx_spot *spot, const mx_course *course) {
+    int64_t latest = course->count - 1;
+    const mx_waypoint *apex = mx_course_latest(course);
+    if (latest > spot->arc.apex + 1 && has_paused(&spot->arc, &apex->sample)) {
+        spot->resumed = latest - 1;
+        spot->paused_px = spot->arc.change.size_px;
+    }
+    mx_arc_rise(&spot->arc, latest, &apex->sample);
+    spot->offset_paths = apex->paths;
+    int64_t onset = likeliest_onset(spot, course);
+    if (onset <= spot->onset) return;
+    set_onset(spot, course, onset);
+    mx_arc_rise(&spot->arc, latest, &apex->sample);
+}
+
+void mx_spot_fall(mx_spot *spot, const mx_course *course) {
+    mx_arc_fall(&spot->arc, &mx_course_latest(course)->sample);
+    spot->offset_paths = mx_course_latest(course)->paths;
+    spot->offset = course->count - 1;
+}
+
+void mx_spot_discount(mx_spot *spot, const mx_spot *faded, const mx_course *course) {
+    if (!faded->open || !faded->arc.at_rest || !spot->open || spot->onset < faded->arc.apex ||
+        spot->onset >= faded->offset || spot->arc.apex < mx_course_reach_back(course, INFINITY))
+        return;
+    mx_arc *arc = &spot->arc;
+    const mx_sample *apex = &mx_course_at(course, arc->apex)->sample;
+    float share = mx_change_share(&faded->arc.change, &arc->onset, apex);
+    arc->onset.shifts = mx_shifts_add(&arc->onset.shifts, share, &faded->arc.change.shifts);
+    arc->change = mx_change_between(&arc->onset, apex);
+}
+
+/* An expression goes there and back. What a region covered beyond that, it covered restlessly. */
+float mx_spot_clear_share(const mx_spot *spot, const mx_course *course) {
+    const mx_waypoint *latest = mx_course_latest(course);
+    const mx_change *change = &spot->arc.change;
+    double span_ms = latest->sample.moment.ms - spot->arc.onset.moment.ms;
+    mx_restlessness restless;
+    for (int i = 0; i < MX_EYE_REGIONS; i++) {
+        double beyond_px = latest->paths.px[i] - spot->onset_paths.px[i] -
+                           (2 - spot->arc.share_left) * mx_length(change->shifts.of[i]);
+        float after_px =
+            mx_restless_px(latest->paths.px[i] - spot->offset_paths.px[i], MX_CONFIRM_MS);
+        /* No syllable is held, so a held spot may come straight out of speech. */
+        float around_px = spot->held ? 0 : fmaxf(spot->before.px[i], after_px);
+        float px = fmaxf(2 * mx_restless_px(beyond_px, span_ms), around_px);
+        restless.px[i] = px * fminf(1 + px / TALKING_PX, MOST_TALKING_GAIN);
+    }
+    return mx_clear_strength(change, &restless) / change->size_px;
+}
+
+bool mx_spot_is_foreign(const mx_spot *spot) {
+    for (int i = 0; i < MX_EYE_REGIONS; i++) {
+        mx_point shift = spot->arc.change.shifts.of[i];
+        if (i >= MX_MOUTH_REGIONS && shift.y > 0) shift.y *= FURTHEST_PX / FURTHEST_DOWN_PX;
+        if (mx_length(shift) > FURTHEST_PX) return true;
+    }
+    return false;
+}

@@ -1,0 +1,47 @@
+/* One change of the face that may be an expression: how it rises and falls, and what it looks like.
+ */
+#ifndef MX_MOTION_SPOT_H
+#define MX_MOTION_SPOT_H
+
+#include "motion/apex.h"
+#include "motion/course.h"
+
+/* Speech starts as an expression does, so a spot is watched for this long after its offset. */
+#define MX_CONFIRM_MS 290.0
+
+typedef struct {
+    bool open;
+    mx_arc arc;
+    int64_t onset, offset; /* waypoints */
+    mx_paths onset_paths, offset_paths;
+    mx_restlessness before;
+    int64_t resumed; /* where the rise went on after its last pause, or -1 */
+    float paused_px; /* its size in that pause */
+
+    /* What the spotter has found out about it. */
+    bool held;      /* most of it was still there well after its apex */
+    bool confirmed; /* it stood out while it was held, whatever the face does later */
+    bool homeward;  /* it leads back to how the face was at rest */
+    int64_t judged_apex;
+    float likelihood;
+} mx_spot;
+
+/* An open spot that starts at a waypoint. `mx_spot_rise` must follow. */
+mx_spot mx_spot_open(const mx_course *course, int64_t onset);
+
+/* These take the course's latest waypoint. */
+
+bool mx_spot_grows(const mx_spot *spot, const mx_course *course);
+/* Makes it the apex. Its size tells better where the rise began, so the onset may move too. */
+void mx_spot_rise(mx_spot *spot, const mx_course *course);
+void mx_spot_fall(mx_spot *spot, const mx_course *course);
+/* A spot that began while another was fading would count that fading as its own change. Once the
+ * other is at rest, it is taken to have been so at the onset. */
+void mx_spot_discount(mx_spot *spot, const mx_spot *faded, const mx_course *course);
+/* The share of it that restlessness before, during and after it does not explain. */
+float mx_spot_clear_share(const mx_spot *spot, const mx_course *course);
+
+/* Whether it goes further than any face can, as when flow follows a hand across one. */
+bool mx_spot_is_foreign(const mx_spot *spot);
+
+#endif
