@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "io/sheet.h"
+#include "io/spelling.h"
 #include "system/file.h"
 
 #include <string.h>
@@ -78,7 +79,9 @@ static bool find_file(const manifest_parser *parser, int known, char path[MX_MAX
     for (const char *at = name; *at; at++) ascii &= (unsigned char)*at < 0x80;
     return mx_fail(error, MX_ERROR_INPUT,
                    "%s %s does not exist; paths are relative to the manifest%s", NAMES[known], path,
-                   ascii ? "" : ", which must be saved as \"CSV UTF-8\"");
+                   ascii ? ""
+                         : ", which must be saved as \"CSV UTF-8\", with accents composed as in "
+                           "the file's name");
 }
 
 static bool read_timing(const manifest_parser *parser, mx_manifest_row *row, mx_error *error) {
@@ -203,7 +206,8 @@ bool mx_manifest_read(const char *path, mx_problem_handler *on_problem, mx_manif
     manifest_parser parser = {.path = path};
     bool read = mx_sheet_open(path, required, &parser.sheet, error) &&
                 read_header(&parser, manifest, error) &&
-                read_rows(&parser, on_problem, manifest, error);
+                read_rows(&parser, on_problem, manifest, error) &&
+                (mx_check_spelling(manifest, error) || mx_fail_in(error, "%s", path));
     mx_sheet_close(parser.sheet);
     if (!read) mx_manifest_free(manifest);
     return read;

@@ -1,0 +1,78 @@
+#include "io/spelling.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ACCENT = -1 };
+
+typedef struct {
+    uint64_t outline;
+    const mx_manifest_row *row;
+} spelling;
+
+/* Takes a letter off UTF-8 text, and gives it in ASCII if it can; other text goes byte by byte. */
+static int take_plain(const unsigned char **text) {
+    static const char LATIN_1[] = "aaaaaaaceeeeiiiidnooooo/ouuuuyty"; /* from U+00E0 */
+    const unsigned char *at = *text;
+    bool is_latin = at[0] == 0xc3 && at[1] >= 0xa0 && at[1] <= 0xbf;
+    bool is_accent = at[0] == 0xcc && at[1];
+    bool is_wide = at[0] == 0xef && (at[1] == 0xbc || at[1] == 0xbd) && at[2];
+    *text += 1 + (is_latin || is_accent) + 2 * is_wide;
+    if (is_latin) return LATIN_1[at[1] - 0xa0];
+    if (is_wide) return tolower(' ' + ((at[1] & 1) << 6 | (at[2] & 0x3f)));
+    return is_accent ? ACCENT : at[0];
+}
+
+/* FNV-1a. */
+static uint64_t with_byte(uint64_t hash, int byte) {
+    return (hash ^ (uint64_t)byte) * 0x100000001b3U;
+}
+
+/* Each number ends in a mark, so that 1-10 and 11-0 stay apart. */
+static uint64_t with_outline(uint64_t hash, const char *name) {
+    bool in_number = false, past_zeros = false;
+    for (const unsigned char *at = (const unsigned char *)name; *at;) {
+        int letter = take_plain(&at);
+        if (in_number && !isdigit(letter)) hash = with_byte(hash, '#');
+        in_number = isdigit(letter);
+        past_zeros = in_number && (past_zeros || letter != '0');
+        if (past_zeros || isalpha(letter) || letter > 0x7f) hash = with_byte(hash, letter);
+    }
+    return with_byte(in_number ? with_byte(hash, '#') : hash, '/');
+}
+
+static int compare_spellings(const void *first, const void *second) {
+    const spelling *a = first, *b = second;
+    if (a->outline != b->outline) return a->outline < b->outline ? -1 : 1;
+    return a->row->row - b->row->row;
+}
+
+static bool check_pair(const mx_manifest_row *first, const mx_manifest_row *row, mx_error *error) {
+    bool same_set = strcmp(first->dataset, row->dataset) == 0;
+    if (same_set && strcmp(first->subject, row->subject) == 0) return true;
+    return mx_fail(error, MX_ERROR_INPUT,
+                   "row %d: the %s \"%.80s\" looks like \"%.80s\" in row %d; spell them alike if "
+                   "they are one, and tell them further apart if they are two",
+                   row->row, same_set ? "subject" : "dataset",
+                   same_set ? row->subject : row->dataset,
+                   same_set ? first->subject : first->dataset, first->row);
+}
+
+bool mx_check_spelling(const mx_manifest *manifest, mx_error *error) {
+    spelling *all = mx_allocate((size_t)manifest->count, sizeof *all, error);
+    if (!all) return false;
+    for (int i = 0; i < manifest->count; i++) {
+        const mx_manifest_row *row = &manifest->rows[i];
+        uint64_t of_set = with_outline(0xcbf29ce484222325U, row->dataset);
+        all[i] = (spelling){with_outline(of_set, row->subject), row};
+    }
+    qsort(all, (size_t)manifest->count, sizeof *all, compare_spellings);
+    bool ok = true;
+    for (int i = 1; ok && i < manifest->count; i++)
+        ok = all[i - 1].outline != all[i].outline || check_pair(all[i - 1].row, all[i].row, error);
+    mx_free(all);
+    return ok;
+}
