@@ -44,6 +44,7 @@ export function buildPackage({ testing = false, withTraining = false } = {}): vo
     run(npmProgram("tsc"), ["--project", "wasm/tsconfig.build.json"], { cwd: repository });
     bundleWorker();
     copy(join(wasm, "microexpr.wasm"));
+    copy(join(wasm, "microexpr-relaxed.wasm"));
     copy(join(native, "finder.gguf"));
     copy(join(repository, "models", "default.gguf"));
     copy(join(wasm, "reader.js"), "node");

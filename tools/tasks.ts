@@ -1,5 +1,5 @@
 /** The npm scripts. Each returns its exit status. */
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { measureModel, measureTrials } from "../models/measure.ts";
@@ -7,9 +7,12 @@ import { checkData, remakeModel, trainTrials } from "../models/remake.ts";
 import { build } from "./build.ts";
 import { format } from "./checks/lint.ts";
 import { runStages, testEnvironment } from "./checks/stages.ts";
+import { serve } from "./demo/server.ts";
+import { POLICY, buildSite, site } from "./demo/site.ts";
 import { buildPackage } from "./package.ts";
 import { repository } from "./paths.ts";
-import { Failure } from "./setup/process.js";
+import { Failure, say } from "./setup/process.js";
+import { isXgboostCompiled } from "./setup/xgboost.ts";
 
 /** npm runs scripts in the repository's root, and notes where it was called. */
 const userFolder = process.env.INIT_CWD ?? process.cwd();
@@ -34,12 +37,33 @@ function packageOnly({ withTraining = false }): number {
   return 0;
 }
 
-function buildAll(args: string[]): number {
+/** The server keeps the process alive. */
+async function demo([port = "8080"]: string[]): Promise<number> {
+  if (!/^\d+$/.test(port) || Number(port) > 65535) {
+    throw new Failure(`expected a port, such as 8080, but got "${port}"`);
+  }
+  buildPackage();
+  await buildSite();
+  const { url } = await serve(site, Number(port), { "Content-Security-Policy": POLICY });
+  console.log(`The demo page is at ${url} (Ctrl+C stops it)`);
+  if (!isXgboostCompiled()) {
+    say("Compiling XGBoost meanwhile: Teach it will be able to refit in some minutes");
+    spawn(process.execPath, ["tools/main.js", "build", "train"], {
+      cwd: repository,
+      stdio: "inherit",
+    });
+  }
+  return 0;
+}
+
+async function buildAll(args: string[]): Promise<number> {
   if (args.some((arg) => arg !== "train")) {
     throw new Failure(`expected "train" or nothing, but got "${args.join(" ")}"`);
   }
   build("native", ["all"]);
-  return packageOnly({ withTraining: args.length > 0 });
+  buildPackage({ withTraining: args.length > 0 });
+  await buildSite();
+  return 0;
 }
 
 function bench(args: string[]): number {
@@ -72,6 +96,7 @@ const tasks: Record<string, (args: string[]) => number | Promise<number>> = {
   format,
   bench,
   model,
+  demo,
 };
 
 export function runTask(name: string, args: string[]): number | Promise<number> {

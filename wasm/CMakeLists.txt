@@ -3,11 +3,23 @@ add_link_options(-sALLOW_MEMORY_GROWTH -sSTACK_SIZE=${MX_WASM_STACK_BYTES} --no-
                  -Wno-version-check) # see tools/environments/binaryen.yml
 
 # The core, as a bare module: with no loader of Emscripten's, there is nothing to trip a bundler.
-add_executable(mx_module module.c motion.c ../native/io/upright.c)
-target_include_directories(mx_module PRIVATE ../native)
-target_link_libraries(mx_module PRIVATE mx_core)
-target_link_options(mx_module PRIVATE -sSTANDALONE_WASM -sINITIAL_HEAP=1MB)
-set_target_properties(mx_module PROPERTIES OUTPUT_NAME microexpr SUFFIX .wasm)
+function(add_core_module target name)
+  add_executable(${target} module.c motion.c ../native/io/upright.c ${ARGN})
+  target_include_directories(${target} PRIVATE ../native)
+  target_link_libraries(${target} PRIVATE mx_core)
+  target_link_options(${target} PRIVATE -sSTANDALONE_WASM -sINITIAL_HEAP=1MB)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .wasm)
+endfunction()
+add_core_module(mx_module microexpr)
+
+# The same with relaxed SIMD's fused multiply-add. These kernels are linked in place of mx_core's.
+get_target_property(kernels mx_vector_kernels SOURCES)
+add_library(mx_relaxed_kernels OBJECT ${kernels})
+target_link_libraries(mx_relaxed_kernels PRIVATE mx_internal)
+target_compile_definitions(mx_relaxed_kernels PRIVATE MX_BUILD_VECTOR)
+target_compile_options(mx_relaxed_kernels PRIVATE -msimd128 -mrelaxed-simd)
+add_core_module(mx_relaxed_module microexpr-relaxed $<TARGET_OBJECTS:mx_relaxed_kernels>)
+add_dependencies(mx_module mx_relaxed_module) # the package always ships both
 
 # The command line's reader of frame folders and Y4M, on Node's file system.
 set(CMAKE_DISABLE_FIND_PACKAGE_Threads ON)

@@ -22,8 +22,17 @@ static inline mx_vec vec_add(mx_vec a, mx_vec b) { return wasm_f32x4_add(a, b); 
 static inline mx_vec vec_sub(mx_vec a, mx_vec b) { return wasm_f32x4_sub(a, b); }
 static inline mx_vec vec_mul(mx_vec a, mx_vec b) { return wasm_f32x4_mul(a, b); }
 static inline mx_vec vec_div(mx_vec a, mx_vec b) { return wasm_f32x4_div(a, b); }
+#ifdef __wasm_relaxed_simd__ /* fused where the processor can, as on AVX2 and NEON */
+static inline mx_vec vec_fma(mx_vec a, mx_vec b, mx_vec c) {
+    return wasm_f32x4_relaxed_madd(a, b, c);
+}
+static inline mx_vec vec_fms(mx_vec a, mx_vec b, mx_vec c) {
+    return wasm_f32x4_relaxed_nmadd(a, b, c);
+}
+#else
 static inline mx_vec vec_fma(mx_vec a, mx_vec b, mx_vec c) { return vec_add(vec_mul(a, b), c); }
 static inline mx_vec vec_fms(mx_vec a, mx_vec b, mx_vec c) { return vec_sub(c, vec_mul(a, b)); }
+#endif
 
 /* The "pseudo" forms are one instruction on x86; the IEEE forms are about eight. */
 static inline mx_vec vec_min(mx_vec a, mx_vec b) { return wasm_f32x4_pmin(b, a); }

@@ -4,47 +4,31 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { type Result, createAnalyzer } from "microexpr";
 import { assertAgree } from "../support/agreement.ts";
-import {
-  data,
-  ffmpeg,
-  microexpr,
-  needsData,
-  program,
-  run,
-  sampleClip,
-  scratch,
-} from "../support/index.ts";
+import { data, microexpr, needsData, program, run, sampleClip, scratch } from "../support/index.ts";
+import { nativeResult, recodedSample, sidewaysSample } from "../support/sample.ts";
 
 const analyzer = await createAnalyzer();
 
-function native(path: string, ...options: string[]): Result {
-  return JSON.parse(microexpr(["analyze", path, "--json", ...options]).stdout);
-}
-
-/** The sample, stored in another way. */
-function recoded(name: string, ...options: string[]): string {
-  const path = join(scratch(), name);
-  ffmpeg(["-i", sampleClip, ...options, path]);
-  return path;
-}
-
 /** Both targets must see an event, or they would agree too easily. */
 async function assertBothFindTheSame(path: string, fps?: number): Promise<void> {
-  const expected = native(path, ...(fps ? ["--fps", String(fps)] : []));
+  const expected = nativeResult(path, ...(fps ? ["--fps", String(fps)] : []));
   assert.ok(expected.events.length > 0);
   assertAgree(await analyzer.analyze(path, { fps }), expected);
 }
 
 test("the sample gives what the command line prints, field for field", async () => {
   const shapeOf = (result: Result) => JSON.stringify(result).replace(/:[-\d.e]+/g, ":0");
-  const [actual, expected] = [await analyzer.analyze(sampleClip), native(sampleClip)];
+  const [actual, expected] = [await analyzer.analyze(sampleClip), nativeResult(sampleClip)];
   assert.ok(expected.events.length > 0);
   assertAgree(actual, expected);
   assert.equal(shapeOf(actual), shapeOf(expected));
 });
 
 test("the sample as one expression", async () => {
-  assertAgree(await analyzer.analyze(sampleClip, { single: true }), native(sampleClip, "--single"));
+  assertAgree(
+    await analyzer.analyze(sampleClip, { single: true }),
+    nativeResult(sampleClip, "--single"),
+  );
 });
 
 const variants: Record<string, string[]> = {
@@ -64,22 +48,15 @@ const variants: Record<string, string[]> = {
   "raw.y4m": [],
 };
 for (const [name, options] of Object.entries(variants)) {
-  test(name, () => assertBothFindTheSame(recoded(name, ...options)));
+  test(name, () => assertBothFindTheSame(recodedSample(name, ...options)));
 }
 
 test("a video stored sideways, with a rotation tag", async () => {
-  const sideways = recoded("sideways.mp4", "-vf", "transpose=clock", "-c:v", "mpeg4", "-q:v", "1");
-  const tagged = join(scratch(), "tagged.mp4");
-  const isOld = /^ffmpeg version n?5\./.test(ffmpeg(["-version"]).stdout);
-  const tag = isOld
-    ? ["-i", sideways, "-metadata:s:v", "rotate=90"]
-    : ["-display_rotation", 90, "-i", sideways];
-  ffmpeg([...tag, "-c", "copy", tagged]);
-  await assertBothFindTheSame(tagged);
+  await assertBothFindTheSame(sidewaysSample("-c:v", "mpeg4", "-q:v", "1"));
 });
 
 test("a folder of frames", async () => {
-  await assertBothFindTheSame(join(recoded("frame%d.jpg", "-q:v", "2"), ".."), 30);
+  await assertBothFindTheSame(join(recodedSample("frame%d.jpg", "-q:v", "2"), ".."), 30);
 });
 
 test("supplied landmarks", async () => {
@@ -93,7 +70,7 @@ test("supplied landmarks", async () => {
       y: xy[2 * i + 1],
     }));
   }
-  const expected = native(sampleClip, "--landmarks", file);
+  const expected = nativeResult(sampleClip, "--landmarks", file);
   assert.ok(expected.events.length > 0);
   assertAgree(await analyzer.analyze(sampleClip, { landmarks }), expected);
 });

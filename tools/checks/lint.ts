@@ -24,7 +24,10 @@ export const linters: Record<string, () => void | Promise<void>> = {
   "clang-format": () => inRoot(condaProgram("clang-format"), "--dry-run", "--Werror", ...cFiles()),
   prettier: () => inRoot(npmProgram("prettier"), "--check", "."),
   eslint: () => inRoot(npmProgram("eslint"), "--max-warnings=0", "."),
-  tsc: () => inRoot(npmProgram("tsc")),
+  tsc() {
+    inRoot(npmProgram("tsc"));
+    inRoot(npmProgram("tsc"), "--project", "web");
+  },
   ruff() {
     inRoot(condaProgram("ruff"), "check", "--no-cache", ".");
     inRoot(condaProgram("ruff"), "format", "--no-cache", "--check", ".");

@@ -1,6 +1,8 @@
 /** `npm test`: the stages, and their summary. */
 import { type Build, build } from "../build.ts";
+import { buildSite } from "../demo/site.ts";
 import { buildPackage } from "../package.ts";
+import { browserProgram } from "../setup/browsers.ts";
 import { environment, referencePython } from "../setup/conda.ts";
 import { Failure, say } from "../setup/process.js";
 import { type Preset, toolchainOf } from "../setup/toolchains.ts";
@@ -30,7 +32,7 @@ function neon(): Tally {
 }
 
 function commandLine(): Tally {
-  const files = sourcesMatching(/^tests\/(?!package\/).*\.test\.ts$/);
+  const files = sourcesMatching(/^tests\/(?!package\/|browser\/).*\.test\.ts$/);
   return runNodeTests(files, testEnvironment(buildForTests("native")));
 }
 
@@ -53,6 +55,15 @@ function installFromGit(): Tally {
   return runNodeTests(["tests/package/install-git.ts"], toolchainOf("native").env);
 }
 
+async function inBrowsers(): Promise<Tally> {
+  const env = testEnvironment(buildForTests("native"));
+  buildPackage({ testing: true, withTraining: true });
+  await buildSite();
+  browserProgram("chromium");
+  browserProgram("firefox");
+  return runNodeTests(sourcesMatching(/^tests\/browser\/.*\.test\.ts$/), env);
+}
+
 const lintStages = Object.entries(linters).map(([name, lint]): [string, Stage] => [
   name,
   async () => (await lint(), { ...NOTHING, passed: 1 }),
@@ -65,6 +76,7 @@ const stages = new Map<string, Stage>([
   ["sanitize-cli", sanitizedCommandLine],
   ["wasm", () => runCTests(buildForTests("wasm"))],
   ["package", npmPackage],
+  ["browser", inBrowsers],
   ["neon", neon],
   ...lintStages,
 ]);

@@ -13,16 +13,16 @@ function isInstalled(name: string): boolean {
   return /^installed$/m.test(query.stdout.toString());
 }
 
-/** Installs those of the packages that the system lacks, which takes root. */
-export function installSystemWide(names: string[]): void {
+/** Installs those of the packages that the system lacks, which takes root. They stand in for `lacking`. */
+export function installSystemWide(names: string[], lacking = "micromamba, mamba or conda"): void {
   const missing = names.filter((name) => !isInstalled(name));
   if (missing.length === 0) return;
   const install = ["install", "--yes", "--no-install-recommends", ...missing];
   const isRoot = process.getuid?.() === 0;
   if (!isRoot && !isOnPath("sudo")) {
-    throw new Failure(`install micromamba, or run as root: apt-get ${install.join(" ")}`);
+    throw new Failure(`install ${lacking}, or run as root: apt-get ${install.join(" ")}`);
   }
-  say(`Found no micromamba, mamba or conda. Installing system packages: ${missing.join(" ")}`);
+  say(`Found no ${lacking}. Installing system packages: ${missing.join(" ")}`);
   for (const args of [["update"], install]) {
     const command = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", ...args];
     const [program, ...rest] = isRoot ? command : ["sudo", ...command];

@@ -17,8 +17,20 @@ export async function bytesOf(asset: Asset, platform: Reader): Promise<Uint8Arra
   }
 }
 
+/** A module whose one function is `f32x4.relaxed_madd`: header, type, function, code. */
+const RELAXED_PROBE = [
+  ...[0, 97, 115, 109, 1, 0, 0, 0],
+  ...[1, 6, 1, 96, 1, 123, 1, 123],
+  ...[3, 2, 1, 0],
+  ...[10, 13, 1, 11, 0, 32, 0, 32, 0, 32, 0, 253, 133, 2, 11],
+];
+
 /** Bundlers find a package's files by this very form, `new URL("./name", import.meta.url)`. */
-export const wasmUrl = () => new URL("./microexpr.wasm", import.meta.url);
+export function wasmUrl(): URL {
+  return globalThis.WebAssembly?.validate(Uint8Array.from(RELAXED_PROBE))
+    ? new URL("./microexpr-relaxed.wasm", import.meta.url)
+    : new URL("./microexpr.wasm", import.meta.url);
+}
 
 export function loadWasm({ wasm }: MotionOptions, platform: Reader): Promise<Uint8Array> {
   return bytesOf(wasm ?? wasmUrl(), platform);

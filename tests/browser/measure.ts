@@ -1,0 +1,56 @@
+/**
+ * Times the demo page in Chromium, from a trace: `npx tsx tests/browser/measure.ts [CLIP]`, after
+ * `npm run build`. Processor time is given beside wall time, which other programs stretch.
+ */
+import { join } from "node:path";
+import { host, launchChromium, reaches, visit } from "../support/browser.ts";
+import { ffmpeg, sampleClip, scratch } from "../support/index.ts";
+
+interface TraceEvent {
+  name: string;
+  pid: number;
+  tid: number;
+  /** In microseconds, of wall time and of the thread's processor time. */
+  dur?: number;
+  tdur?: number;
+  args: { name?: string };
+}
+
+function tasksOn(thread: string, events: TraceEvent[]): TraceEvent[] {
+  const idOf = ({ pid, tid }: TraceEvent) => `${pid}/${tid}`;
+  const ids = new Set(events.filter(({ args }) => args?.name === thread).map(idOf));
+  return events.filter((event) => event.name.endsWith("RunTask") && ids.has(idOf(event)));
+}
+
+/** The sample ten times over. */
+function longClip(): string {
+  const path = join(scratch(), "long.mp4");
+  ffmpeg(["-stream_loop", 9, "-i", sampleClip, "-c", "copy", path]);
+  return path;
+}
+
+const site = await host();
+const browser = await launchChromium();
+const page = await visit(browser, `${site.url}blank.html`);
+await page.emulateMedia({ reducedMotion: "no-preference" });
+await browser.startTracing(undefined, { categories: ["toplevel"] });
+await page.goto(site.url);
+await page.setInputFiles("#video-input", process.argv[2] ?? longClip());
+await reaches(page, "done");
+const { traceEvents } = JSON.parse((await browser.stopTracing()).toString());
+console.log(await page.textContent("#status"));
+await browser.close();
+site.close();
+
+const tasks = tasksOn("CrRendererMain", traceEvents);
+const longest = (field: "dur" | "tdur") =>
+  tasks
+    .map((task) => Math.round((task[field] ?? 0) / 1000))
+    .sort((a, b) => b - a)
+    .slice(0, 5)
+    .join(", ");
+console.log(`Longest of ${tasks.length} main-thread tasks, processor ms: ${longest("tdur")}`);
+console.log(`The same by wall time: ${longest("dur")}`);
+const work = tasksOn("DedicatedWorker thread", traceEvents);
+const workMs = work.reduce((sum, { tdur = 0 }) => sum + tdur / 1000, 0);
+console.log(`The worker in all, processor ms: ${Math.round(workMs)}`);

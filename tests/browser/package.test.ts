@@ -1,0 +1,255 @@
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { gzipSync } from "node:zlib";
+import type { Page } from "playwright-core";
+import type * as Package from "../../wasm/src/index.ts";
+import { assertAgree } from "../support/agreement.ts";
+import { host, launchChromium, visit } from "../support/browser.ts";
+import { data, needsData, program, run, runOk, sampleClip } from "../support/index.ts";
+import { VP9, nativeResult, recodedSample, sidewaysSample } from "../support/sample.ts";
+
+/** In the page. */
+declare const microexpr: typeof Package, analyzer: Package.Analyzer;
+
+// With no headers at all: no policy, and no cross-origin isolation.
+const site = await host({});
+const browser = await launchChromium();
+after(async () => {
+  await browser.close();
+  site.close();
+});
+
+async function withAnalyzer(home: string, page?: Page): Promise<Page> {
+  page ??= await visit(browser, `${site.url}blank.html`);
+  await page.evaluate(`(async () => {
+    globalThis.microexpr = await import("${home}microexpr/index.js");
+    globalThis.analyzer = await microexpr.createAnalyzer();
+  })()`);
+  return page;
+}
+
+const page = await withAnalyzer(site.url);
+const expected = nativeResult(sampleClip);
+
+const analyze = (path: string, on = page, options: Package.AnalyzeOptions = {}) =>
+  on.evaluate(([url, given]) => analyzer.analyze(url, given), [
+    site.publish(path),
+    options,
+  ] as const);
+
+/** Gives "code: message". */
+const refusalOf = (path: string) =>
+  page.evaluate(
+    (url) =>
+      analyzer.analyze(url).then(JSON.stringify, (error) => `${error.code}: ${error.message}`),
+    site.publish(path),
+  );
+
+test("a first analysis downloads at most 5 MB compressed, and its wasm is at most 200 kB", async (t) => {
+  assertAgree(await analyze(sampleClip), expected);
+  const paths = site.requests
+    .map(({ path }) => path)
+    .filter((path) => path.startsWith("/microexpr/"));
+  const sizeOf = (pattern: RegExp) =>
+    paths
+      .filter((path) => pattern.test(path))
+      .reduce((sum, path) => sum + gzipSync(readFileSync(join(site.folder, path))).length, 0);
+  const [script, wasm, networks] = [/\.js$/, /\.wasm$/, /\.gguf$/].map(sizeOf);
+  assert.deepEqual(
+    paths.filter((path) => path.endsWith(".wasm")),
+    ["/microexpr/microexpr-relaxed.wasm"],
+  );
+  t.diagnostic(`bytes after gzip: JavaScript ${script}, wasm ${wasm}, networks ${networks}`);
+  assert.ok(wasm <= 200_000, "the wasm");
+  assert.ok(script + wasm + networks <= 5_000_000, "in all");
+});
+
+const variants: Record<string, string[]> = {
+  "ten-bits.webm": ["-pix_fmt", "yuv420p10le", ...VP9],
+  "wide-pixels.mp4": ["-vf", "scale=iw*3/4:ih", ...VP9],
+  "variable-rate.mkv": ["-vf", "select='not(eq(mod(n,5),2))'", "-fps_mode", "passthrough", ...VP9],
+  "no-duration.webm": ["-live", "1", ...VP9],
+};
+for (const [name, options] of Object.entries(variants)) {
+  test(`${name} gives what the native program does`, async () => {
+    const clip = recodedSample(name, ...options);
+    const result = await analyze(clip);
+    assert.equal(result.events.length, 1);
+    assertAgree(result, nativeResult(clip));
+  });
+}
+
+test("a video that is cut off is never reported as whole", async () => {
+  for (const name of ["cut.mp4", "cut.webm"]) {
+    const clip = recodedSample(name, "-t", "2", "-g", "10", "-movflags", "faststart", ...VP9);
+    const whole = readFileSync(clip);
+    writeFileSync(clip, whole.subarray(0, 0.6 * whole.length));
+    assert.match(await refusalOf(clip), /^input: .*cut off or damaged/);
+  }
+});
+
+test("without WebCodecs, every frame is read by seeking, upright", async (t) => {
+  const old = await host({});
+  t.after(old.close);
+  const worker = join(old.folder, "microexpr/browser/worker.js");
+  writeFileSync(worker, `delete self.VideoDecoder;${readFileSync(worker, "utf8")}`);
+  const oldPage = await withAnalyzer(old.url, await visit(browser, `${old.url}blank.html`));
+  const clip = sidewaysSample("-g", "5", ...VP9);
+  const result = await oldPage.evaluate((url) => analyzer.analyze(url), old.publish(clip));
+  await oldPage.close();
+  assert.equal(result.events.length, 1);
+  assertAgree(result, nativeResult(clip));
+});
+
+test("live frames may be VideoFrames, canvases or ImageData, pushed without waiting", async () => {
+  const streams = await page.evaluate(async (url) => {
+    const motion = await microexpr.createMotion();
+    const frames = [];
+    for await (const frame of motion.magnify(url, { factor: 0 })) frames.push(frame);
+    motion.dispose();
+    const context = new OffscreenCanvas(frames[0].width, frames[0].height).getContext("2d")!;
+    const pushes = frames.map(({ data, width, ms }, index) => {
+      const image = new ImageData(data, width);
+      context.putImageData(image, 0, 0);
+      const video = new VideoFrame(context.canvas, { timestamp: 0 });
+      const pushed = analyzer.push([image, context.canvas, video][index % 3], ms);
+      video.close();
+      return pushed;
+    });
+    const faces = analyzer.faces();
+    const events = (await Promise.all([...pushes, analyzer.flush()])).flat();
+    function* videoFrames() {
+      for (const { data, width, height, ms } of frames) {
+        const size = { codedWidth: width, codedHeight: height };
+        const frame = new VideoFrame(data, { format: "RGBA", timestamp: 1000 * ms, ...size });
+        yield frame;
+        frame.close();
+      }
+    }
+    return { events, faces: await faces, iterated: await analyzer.analyze(videoFrames()) };
+  }, site.publish(sampleClip));
+  assertAgree(streams.iterated, expected);
+  assertAgree({ ...expected, events: streams.events }, expected);
+  assert.equal(streams.faces.length, 1);
+});
+
+test("flow takes canvases", async () => {
+  const [u, v] = await page.evaluate(async () => {
+    const [first, second] = [0, 2].map((shift) => {
+      const context = new OffscreenCanvas(64, 64).getContext("2d")!;
+      context.fillRect(0, 0, 64, 64);
+      Object.assign(context, { fillStyle: "white", filter: "blur(2px)" });
+      context.fillRect(24 + shift, 24, 14, 14);
+      return context.canvas;
+    });
+    const motion = await microexpr.createMotion();
+    const flow = await motion.flow(first, second);
+    motion.dispose();
+    return [flow.u[25 * 64 + 25], flow.v[25 * 64 + 25]];
+  });
+  assert.ok(Math.hypot(u - 2, v) < 0.3, `${u}, ${v}`);
+});
+
+test("a call ends with its signal's reason, the caller's own error, or a typed one", async () => {
+  const outcomes = await page.evaluate(async (url) => {
+    const failure = (call: Promise<unknown>) =>
+      call.then(String, (error) =>
+        error instanceof microexpr.MicroexprError ? error.code : `${error}`,
+      );
+    const controller = new AbortController();
+    let [reports, closed] = [0, false];
+    const onProgress = () => ++reports === 3 && controller.abort("enough");
+    function* endless() {
+      try {
+        for (let ms = 0; ; ms += 40) yield Object.assign(new ImageData(32, 32), { ms });
+      } finally {
+        closed = true;
+      }
+    }
+    const mistake = () => {
+      throw new RangeError("mine");
+    };
+    const disposed = await microexpr.createAnalyzer();
+    return [
+      await failure(analyzer.analyze(endless(), { signal: controller.signal, onProgress })),
+      `${reports} reports, closed: ${closed}`,
+      await failure(analyzer.analyze(url, { onProgress: mistake })),
+      await failure(analyzer.analyze({ [Symbol.iterator]: () => ({ next: mistake }) })),
+      await failure(analyzer.analyze("absent.mp4")),
+      await failure(analyzer.analyze(42 as never)),
+      await failure(analyzer.push({} as never, 0)),
+      await failure(microexpr.createAnalyzer({ model: url })),
+      await failure(disposed.analyze(url, { onProgress: () => disposed.dispose() })),
+      await failure(disposed.flush()),
+    ];
+  }, site.publish(sampleClip));
+  assert.deepEqual(outcomes, [
+    ...["enough", "3 reports, closed: true", "RangeError: mine", "RangeError: mine"],
+    ...["system", "argument", "argument", "input", "argument", "argument"],
+  ]);
+  assertAgree(
+    await analyze(sampleClip, page, { single: true }),
+    nativeResult(sampleClip, "--single"),
+  );
+});
+
+test("the package may come from another origin, as from a CDN", async (t) => {
+  const cdn = await host({ "Access-Control-Allow-Origin": "*" });
+  t.after(cdn.close);
+  const borrower = await withAnalyzer(cdn.url);
+  assertAgree(await analyze(sampleClip, borrower), expected);
+  await borrower.close();
+});
+
+test("a hundred rounds of create, analyse and dispose do not grow memory", async (t) => {
+  const [inPage, inBrowser] = [
+    await page.context().newCDPSession(page),
+    await browser.newBrowserCDPSession(),
+  ];
+  const clip = site.publish(recodedSample("brief.mp4", "-frames:v", "2", ...VP9));
+  async function megabytesAfter(rounds: number) {
+    await page.evaluate(
+      async ([url, count]) => {
+        // Fetched once, as the test's own driver keeps a copy of every response.
+        const [model, finder, wasm] = await Promise.all(
+          ["default.gguf", "finder.gguf", "microexpr.wasm"].map(async (name) =>
+            (await fetch(`microexpr/${name}`)).arrayBuffer(),
+          ),
+        );
+        const file = await (await fetch(url)).blob();
+        for (let round = 0; round < count; round++) {
+          const brief = await microexpr.createAnalyzer({ model, finder, wasm });
+          await brief.analyze(file);
+          brief.dispose();
+        }
+      },
+      [clip, rounds] as const,
+    );
+    await inPage.send("HeapProfiler.collectGarbage");
+    const { processInfo } = await inBrowser.send("SystemInfo.getProcessInfo");
+    const ids = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
+    const sizes = runOk("ps", ["-o", "rss=", "-p", ids.join()]).stdout.trim().split(/\s+/);
+    const { usedSize } = await inPage.send("Runtime.getHeapUsage");
+    return { resident: sizes.reduce((sum, kB) => sum + Number(kB) / 1e3, 0), heap: usedSize / 1e6 };
+  }
+  const [early, late] = [await megabytesAfter(10), await megabytesAfter(90)];
+  t.diagnostic(`MB after 10 rounds ${JSON.stringify(early)}, after 100 ${JSON.stringify(late)}`);
+  // An analyzer takes over 10 MB, so keeping one round in fifteen would fail.
+  assert.ok(late.heap - early.heap < 1 && late.resident - early.resident < 60, "it grew");
+});
+
+/** Chromium here has no decoder for these. */
+const UNDECODABLE = /\.(mpg|mov)$/;
+
+test("real clips give what the native program does", needsData, async (t) => {
+  for (const name of readdirSync(data("clips")).filter((one) => !UNDECODABLE.test(one))) {
+    await t.test(name, async () => {
+      const path = data("clips", name);
+      const { status, stdout } = run(program, ["analyze", path, "--json"]);
+      if (status === 0) assertAgree(await analyze(path), JSON.parse(stdout));
+      else assert.match(await refusalOf(path), /^no-face/);
+    });
+  }
+});
