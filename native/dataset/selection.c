@@ -51,10 +51,17 @@ static bool index_entries(const mx_entries *entries, mx_dataset_kind kind, mx_fo
                                 index, error);
 }
 
-static const mx_entry *find_twin(const mx_folder_index *index, const mx_entries *indexed,
-                                 const mx_entry *entry) {
+/* The first item that is the entry's clip, or -1. */
+static int find_twin(const mx_folder_index *index, const mx_entry *entry) {
     const mx_member *matches;
-    return mx_folder_index_find(index, entry, &matches) > 0 ? &indexed->items[matches->item] : NULL;
+    return mx_folder_index_find(index, entry, &matches) > 0 ? matches->item : -1;
+}
+
+static int count_absent(const mx_entries *list, const mx_folder_index *index) {
+    int absent = 0;
+    for (int i = 0; i < list->count; i++)
+        absent += list->items[i].kind == index->kind && find_twin(index, &list->items[i]) < 0;
+    return absent;
 }
 
 bool mx_keep_listed(mx_entries *entries, mx_dataset_kind kind, const mx_entries *list, int *absent,
@@ -64,25 +71,25 @@ bool mx_keep_listed(mx_entries *entries, mx_dataset_kind kind, const mx_entries 
         index_entries(list, kind, &listed, error) && index_entries(entries, kind, &own, error);
     for (int i = 0; ok && i < entries->count; i++) {
         mx_entry *entry = &entries->items[i];
-        const mx_entry *twin = find_twin(&listed, list, entry);
-        if (twin)
-            entry->label = twin->label;
+        int twin = find_twin(&listed, entry);
+        if (twin >= 0)
+            entry->label = list->items[twin].label;
         else if (*entry->folder.text)
             entry->state = MX_ENTRY_UNLISTED;
     }
-    for (int i = 0; ok && i < list->count; i++)
-        *absent += list->items[i].kind == kind && !find_twin(&own, entries, &list->items[i]);
+    if (ok) *absent = count_absent(list, &own);
     mx_folder_index_free(&listed);
     mx_folder_index_free(&own);
     return ok;
 }
 
-static void copy_coding(const mx_entry *coded, mx_entry *entry) {
+static void copy_coding(const mx_entries *sheet, int twin, mx_entry *entry) {
     const char *name = mx_facts_of(entry->kind)->name;
-    if (!coded) {
+    if (twin < 0) {
         mx_entry_fault(entry, mx_name_of("%s is not in the %s sheet", entry->clip.text, name).text);
         return;
     }
+    const mx_entry *coded = &sheet->items[twin];
     if (*coded->note) mx_entry_note(entry, "in row %d for %s, %s", coded->row, name, coded->note);
     entry->state = coded->state;
     entry->onset = coded->onset;
@@ -99,7 +106,7 @@ bool mx_copy_coding(mx_entries *list, mx_dataset_kind kind, const mx_entries *sh
     for (int i = 0; ok && i < list->count; i++) {
         mx_entry *entry = &list->items[i];
         if (entry->kind == kind && entry->state == MX_ENTRY_KEPT)
-            copy_coding(find_twin(&index, sheet, entry), entry);
+            copy_coding(sheet, find_twin(&index, entry), entry);
     }
     mx_folder_index_free(&index);
     return ok;

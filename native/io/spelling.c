@@ -54,11 +54,10 @@ static bool check_pair(const mx_manifest_row *first, const mx_manifest_row *row,
     bool same_set = strcmp(first->dataset, row->dataset) == 0;
     if (same_set && strcmp(first->subject, row->subject) == 0) return true;
     return mx_fail(error, MX_ERROR_INPUT,
-                   "row %d: the %s \"%.80s\" looks like \"%.80s\" in row %d; spell them alike if "
+                   "the %s \"%.80s\" in row %d looks like \"%.80s\" in row %d; spell them alike if "
                    "they are one, and tell them further apart if they are two",
-                   row->row, same_set ? "subject" : "dataset",
-                   same_set ? row->subject : row->dataset,
-                   same_set ? first->subject : first->dataset, first->row);
+                   same_set ? "subject" : "dataset", same_set ? row->subject : row->dataset,
+                   row->row, same_set ? first->subject : first->dataset, first->row);
 }
 
 bool mx_check_spelling(const mx_manifest *manifest, mx_error *error) {
