@@ -13,6 +13,9 @@ static const float RISING_LIKENESS = 0.5F, PAUSED_LIKENESS = 0.85F;
  * than its neighbours. */
 static const float TALKING_PX = 0.4F;
 static const float MOST_TALKING_GAIN = 4;
+/* A step makes the first share of its rise within a moment, and keeps the second for a while. */
+static const double MOMENT_MS = 70, STAYING_MS = 145;
+static const float STEP_SHARE = 0.78F, STAYING_SHARE = 0.8F;
 /* The furthest that skin goes, at about 1.4 mm a pixel. Only the jaw goes further, and only down.
  */
 static const float FURTHEST_PX = 12, FURTHEST_DOWN_PX = 30;
@@ -66,6 +69,11 @@ void mx_spot_rise(mx_spot *spot, const mx_course *course) {
     }
     mx_arc_rise(&spot->arc, latest, &apex->sample);
     spot->offset_paths = apex->paths;
+    const mx_sample *before =
+        &mx_course_at(course, mx_course_reach_back(course, MOMENT_MS))->sample;
+    if (apex->sample.moment.ms - before->moment.ms <= MOMENT_MS)
+        spot->steepest_px =
+            fmaxf(spot->steepest_px, mx_change_between(before, &apex->sample).size_px);
     int64_t onset = likeliest_onset(spot, course);
     if (onset <= spot->onset) return;
     set_onset(spot, course, onset);
@@ -106,6 +114,13 @@ float mx_spot_clear_share(const mx_spot *spot, const mx_course *course) {
         restless.px[i] = px * fminf(1 + px / TALKING_PX, MOST_TALKING_GAIN);
     }
     return mx_clear_strength(change, &restless) / change->size_px;
+}
+
+bool mx_spot_is_step(const mx_spot *spot, const mx_course *course) {
+    const mx_arc *arc = &spot->arc;
+    return spot->steepest_px > STEP_SHARE * arc->change.size_px &&
+           arc->share_left > STAYING_SHARE &&
+           mx_course_latest(course)->sample.moment.ms - arc->apex_ms > STAYING_MS;
 }
 
 bool mx_spot_is_foreign(const mx_spot *spot) {

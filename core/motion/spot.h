@@ -15,8 +15,9 @@ typedef struct {
     int64_t onset, offset; /* waypoints */
     mx_paths onset_paths, offset_paths;
     mx_restlessness before;
-    int64_t resumed; /* where the rise went on after its last pause, or -1 */
-    float paused_px; /* its size in that pause */
+    int64_t resumed;   /* where the rise went on after its last pause, or -1 */
+    float steepest_px; /* the most that it has risen in a moment */
+    float paused_px;   /* its size in that pause */
 
     /* What the spotter has found out about it. */
     bool held;      /* most of it was still there well after its apex */
@@ -41,6 +42,9 @@ void mx_spot_discount(mx_spot *spot, const mx_spot *faded, const mx_course *cour
 /* The share of it that restlessness before, during and after it does not explain. */
 float mx_spot_clear_share(const mx_spot *spot, const mx_course *course);
 
+/* Whether it came from one frame to the next and then stayed. No muscle does that; a cut within one
+ * shot, a key frame of the codec or a light that is switched does. */
+bool mx_spot_is_step(const mx_spot *spot, const mx_course *course);
 /* Whether it goes further than any face can, as when flow follows a hand across one. */
 bool mx_spot_is_foreign(const mx_spot *spot);
 

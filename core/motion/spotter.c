@@ -118,6 +118,7 @@ static bool follow(mx_spotter *spotter, mx_spot *spot, mx_error *error) {
     }
     if (spot->arc.at_rest && ms - spot->arc.offset.ms >= MX_CONFIRM_MS)
         return close_spot(spotter, spot, error);
+    if (mx_spot_is_step(spot, course)) return drop(spotter, spot, error);
     if (ms - spot->arc.apex_ms < HELD_MS) return true;
 
     if (!spot->arc.relaxed && (mx_spot_is_foreign(spot) || is_settling(spotter, spot)))

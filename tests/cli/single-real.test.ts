@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+
 import { assertAgree } from "../support/agreement.ts";
 import { analyze, labels } from "../support/analysis.ts";
 import { data, ffmpeg, microexprFails, needsData, scratch } from "../support/index.ts";

@@ -1,6 +1,7 @@
 /** `analyze` on real clips. Their expected labels and frames are model-labelled. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
+
 import { analyze, labels } from "../support/analysis.ts";
 import { data, needsData } from "../support/index.ts";
 
@@ -58,3 +59,18 @@ for (const [name, most] of [
     assert.deepEqual(spot(name).events.slice(most), []);
   });
 }
+
+test("two faces keep two ids", needsData, () => {
+  const report = join(scratch(), "report.html");
+  const [{ framesWithFace, frames, events, unjudged }] = analyze(
+    "--report",
+    report,
+    data("clips", "two-faces.gif"),
+  );
+  assert.equal(framesWithFace, frames);
+  assert.ok([...events, ...unjudged].every(({ face }) => face < 2));
+  assert.deepEqual(
+    [...new Set(readFileSync(report, "utf8").match(/Face \d+/g))],
+    ["Face 0", "Face 1"],
+  );
+});
