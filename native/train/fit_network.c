@@ -16,8 +16,8 @@ static const float WARM_UP_SHARE = 0.05F;                          /* of all ste
 static const float AVERAGED_SHARE = 0.1F;                          /* of the steps so far, about */
 static const float PLATEAU_DAMPING = 0.8F, PLATEAU_CHANGE = 1e-4F; /* the paper's */
 enum { EPOCH_NOTES = 10 };
-/* Writing a checkpoint takes about a hundredth of this. */
-static const double CHECKPOINT_INTERVAL_MS = 10000;
+/* Shorter loses less to a kill, and loads a shared disk more: each checkpoint is 27 MB. */
+static const double CHECKPOINT_INTERVAL_MS = 60000;
 
 /* ---- The graph to start from ---- */
 
