@@ -19,6 +19,8 @@ function bundleWorker(): void {
     format: "esm",
     target: "es2022",
     minify: true,
+    // The worker is sent its files. webpack would look beside it for those that assets.ts names.
+    define: { "import.meta.url": "location.href" },
   });
 }
 
