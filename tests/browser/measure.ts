@@ -2,9 +2,8 @@
  * Times the demo page in Chromium, from a trace: `npx tsx tests/browser/measure.ts [CLIP]`, after
  * `npm run build`. Processor time is given beside wall time, which other programs stretch.
  */
-import { join } from "node:path";
-import { host, launchChromium, reaches, visit } from "../support/browser.ts";
-import { ffmpeg, sampleClip, scratch } from "../support/index.ts";
+import { drop, host, launchChromium, visit } from "../support/browser.ts";
+import { sampleClip } from "../support/index.ts";
 
 interface TraceEvent {
   name: string;
@@ -22,12 +21,8 @@ function tasksOn(thread: string, events: TraceEvent[]): TraceEvent[] {
   return events.filter((event) => event.name.endsWith("RunTask") && ids.has(idOf(event)));
 }
 
-/** The sample ten times over. */
-function longClip(): string {
-  const path = join(scratch(), "long.mp4");
-  ffmpeg(["-stream_loop", 9, "-i", sampleClip, "-c", "copy", path]);
-  return path;
-}
+/** How long the chosen event's loop is left to play. */
+const LOOP_MS = 3000;
 
 const site = await host();
 const browser = await launchChromium();
@@ -35,8 +30,11 @@ const page = await visit(browser, `${site.url}blank.html`);
 await page.emulateMedia({ reducedMotion: "no-preference" });
 await browser.startTracing(undefined, { categories: ["toplevel"] });
 await page.goto(site.url);
-await page.setInputFiles("#video-input", process.argv[2] ?? longClip());
-await reaches(page, "done");
+// No locator is used until the trace ends, as loading Playwright's script is a long task itself.
+await drop(page, process.argv[2] ?? sampleClip);
+await page.evaluate(`new Promise((resolve) => setInterval(() => {
+  if (/done|failed/.test(document.body.dataset.state)) setTimeout(resolve, ${LOOP_MS});
+}, 200))`);
 const { traceEvents } = JSON.parse((await browser.stopTracing()).toString());
 console.log(await page.textContent("#status"));
 await browser.close();
