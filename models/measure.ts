@@ -2,7 +2,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { repository } from "../tools/paths.ts";
-import { outputOf } from "../tools/setup/process.js";
+import { outputOf, run } from "../tools/setup/process.js";
 import { TRIALS, type Workshop } from "./remake.ts";
 
 export interface Score {
@@ -16,7 +16,10 @@ export interface Score {
 export const MAIN_UNITS = ["AU1", "AU2", "AU4", "AU7", "AU12"];
 
 export function score(program: string, manifest: string, options: string[] = []): Score {
-  return JSON.parse(outputOf(program, ["score", manifest, "--json", ...options])) as Score;
+  const args = ["score", manifest, "--json", ...options];
+  return JSON.parse(
+    run(program, args, { stdio: ["ignore", "pipe", 2], maxBuffer: 1 << 28 }),
+  ) as Score;
 }
 
 export function meanUnitF1({ actionUnits }: Score): number {
