@@ -17,6 +17,13 @@
 #include "base/simd_plain.h"
 #endif
 
+/* Where a picture has no true match, flow magnifies a difference in the last bit into pixels. So
+ * the kernels that lead to flow define this first, and give the same bits on every target. */
+#ifdef MX_UNFUSED
+#define vec_fma(a, b, c) vec_add(vec_mul(a, b), c)
+#define vec_fms(a, b, c) vec_sub(c, vec_mul(a, b))
+#endif
+
 static inline mx_vec vec_zero(void) { return vec_splat(0); }
 
 /* 0, 1, 2, .. */

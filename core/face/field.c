@@ -20,7 +20,8 @@ float mx_bell_at(mx_bell bell, mx_point point) {
 static const float HALF_WIDTH = 0.42F, WIDEST_AT = 0.3F, TO_CHIN = 0.72F;
 
 float mx_face_radius(mx_point point) {
-    return hypotf((point.x - 0.5F) / HALF_WIDTH, fmaxf(point.y - WIDEST_AT, 0) / TO_CHIN);
+    return mx_length(
+        (mx_point){(point.x - 0.5F) / HALF_WIDTH, fmaxf(point.y - WIDEST_AT, 0) / TO_CHIN});
 }
 
 float mx_face_half_width(float y) {

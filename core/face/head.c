@@ -153,7 +153,7 @@ mx_head_motion mx_head_fit(const mx_head *head, const mx_field *field, float tra
     mx_head_motion motion = {0};
     float misfit_px = MX_CROP_SIDE; /* so wide that the first step is plain least squares */
     for (int step = 0; step < REWEIGHTINGS; step++) {
-        float travel = travel_px + hypotf(motion.u[0], motion.v[0]);
+        float travel = travel_px + mx_length((mx_point){motion.u[0], motion.v[0]});
         motion = refit(head, field, RESTING_PARALLAX_PX + PARALLAX_PER_TRAVEL * travel, &motion,
                        &misfit_px);
     }

@@ -71,10 +71,24 @@ static bool mesh_is_free(const mx_tracker *tracker, int slot) {
            find_overlap(tracker, tracker->mesh.next, true, slot, SAME_FACE_OVERLAP) < 0;
 }
 
+static float round_to(float value, float step) { return roundf(value / step) * step; }
+
+/* The finder's last bits differ between targets. Rounded to a pixel of the crop or a little less,
+ * its poses do not, and so neither does anything that is measured from them. */
+static mx_affine round_pose(mx_affine pose) {
+    float step_px = ldexpf(1, ilogbf(mx_affine_scale(pose))), half = MX_CROP_SIDE / 2.0F;
+    mx_point centre = mx_affine_apply(pose, (mx_point){half, half});
+    float a = round_to(pose.xx, step_px / 128), b = round_to(pose.yx, step_px / 128);
+    return (mx_affine){a, -b, round_to(centre.x, step_px) - half * (a - b),
+                       b, a,  round_to(centre.y, step_px) - half * (a + b)};
+}
+
 static void take_mesh(const mx_mesh *mesh, double ms, mx_tracked_face *face) {
     mx_error too_small;
     face->present = face->fresh = mx_align(mesh->points, MX_MESH_POINTS, &face->pose, &too_small);
-    face->head = mx_mesh_pose(mesh);
+    if (face->present) face->pose = round_pose(face->pose);
+    mx_head_pose head = mx_mesh_pose(mesh);
+    face->head = (mx_head_pose){roundf(head.yaw_degrees), roundf(head.pitch_degrees)};
     face->window = mesh->next;
     face->look = mesh->look;
     face->seen_ms = ms;

@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+/* Unlike hypotf, it gives the same bits with every C library. */
 static inline float mx_length(mx_point vector) {
     return sqrtf(vector.x * vector.x + vector.y * vector.y);
 }

@@ -1,3 +1,4 @@
+#define MX_UNFUSED
 #include "image/image_kernels.h"
 
 #include "base/scalar.h"

@@ -1,3 +1,4 @@
+#define MX_UNFUSED
 #include "image/pyramid_kernels.h"
 
 #include "base/scalar.h"

@@ -64,7 +64,7 @@ void mx_sampler_close(mx_sampler *sampler) {
 /* The boxes under coordinate = across * x + down * y + origin. They lie on the layer's own grid, so
  * that a crop which moves a little sees the same boxes. */
 static span plan_span(float across, float down, float origin, const mx_plane *crop, int length) {
-    float scale = hypotf(across, down);
+    float scale = mx_length((mx_point){across, down});
     int factor = (int)mx_clamp(scale / MIN_OVERSAMPLING, 1, (float)length);
     int last_box = length / factor - 1;
     float width = across * (float)crop->width, height = down * (float)crop->height;

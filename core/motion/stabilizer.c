@@ -176,7 +176,7 @@ static void add_step(const mx_stabilizer *self, double ms, mx_sample *sample) {
     float yaw = self->measured.turn.x - self->at_last.turn.x;
     float pitch = self->measured.turn.y - self->at_last.turn.y;
     mx_affine moved = mx_affine_then(sample->pose, mx_affine_inverse(self->last.pose));
-    float roll = fabsf(atan2f(moved.yx, moved.xx)) * (float)(180 / MX_PI);
+    float roll = fabsf(moved.yx / moved.xx) * (float)(180 / MX_PI);
     float roll_px =
         ROLL_ERROR_PX * fmaxf(roll - CALM_DEGREES_PER_MS * (float)(ms - self->last.moment.ms), 0);
     float across_px = YAW_ERROR_PX * fabsf(yaw) + CROSS_ERROR_PX * fabsf(pitch) + roll_px;

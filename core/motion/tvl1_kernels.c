@@ -1,3 +1,4 @@
+#define MX_UNFUSED
 #include "motion/tvl1_kernels.h"
 
 #include "base/scalar.h"

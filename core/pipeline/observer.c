@@ -97,7 +97,8 @@ static const mx_plane *even_grey(mx_observer *self) {
 }
 
 static float distance_px(const mx_sample *from, const mx_sample *to) {
-    float turn_degrees = hypotf(to->turn.x - from->turn.x, to->turn.y - from->turn.y);
+    float turn_degrees =
+        mx_length((mx_point){to->turn.x - from->turn.x, to->turn.y - from->turn.y});
     return mx_change_between(from, to).size_px + HOP_PX * turn_degrees / HOP_DEGREES;
 }
 
