@@ -134,7 +134,7 @@ static mx_face_window take_best(mx_candidate *candidates, int *count) {
                             atan2f(sum.eye_line.y, sum.eye_line.x)};
 }
 
-static void insert_by_size(mx_detections *faces, mx_face_window face) {
+static void insert_by_size(mx_found_faces *faces, mx_face_window face) {
     int at = faces->count;
     for (; at > 0 && faces->windows[at - 1].side_px < face.side_px; at--)
         if (at < MX_MAX_FACES) faces->windows[at] = faces->windows[at - 1];
@@ -142,8 +142,8 @@ static void insert_by_size(mx_detections *faces, mx_face_window face) {
     faces->count = mx_min_int(faces->count + 1, MX_MAX_FACES);
 }
 
-mx_detections mx_detector_merge(mx_candidate *candidates, int count) {
-    mx_detections faces = {0};
+mx_found_faces mx_detector_merge(mx_candidate *candidates, int count) {
+    mx_found_faces faces = {0};
     for (int merged = 0; merged < MAX_MERGED && count > 0; merged++)
         insert_by_size(&faces, take_best(candidates, &count));
     return faces;

@@ -17,7 +17,7 @@ enum {
 typedef struct {
     int count;
     mx_face_window windows[MX_MAX_FACES]; /* the largest first */
-} mx_detections;
+} mx_found_faces;
 
 /* One anchor's opinion, in the upright picture. */
 typedef struct {
@@ -36,6 +36,6 @@ bool mx_detector_fills_view(mx_face_window face, mx_face_window view);
 int mx_detector_decode(const float *boxes, const float *logits, mx_face_window view,
                        mx_candidate *candidates);
 /* Blends the candidates of all views into faces. It leaves them in no useful state. */
-mx_detections mx_detector_merge(mx_candidate *candidates, int count);
+mx_found_faces mx_detector_merge(mx_candidate *candidates, int count);
 
 #endif

@@ -180,7 +180,7 @@ static bool run(mx_search *search, network_role role, const mx_frame *frame, mx_
 }
 
 static bool detect_in(mx_search *search, const mx_frame *frame, const mx_face_window *views,
-                      int view_count, mx_detections *detections, mx_error *error) {
+                      int view_count, mx_found_faces *detections, mx_error *error) {
     int count = 0;
     for (int view = 0; view < view_count; view++) {
         const float *outputs[OUTPUTS];
@@ -192,7 +192,7 @@ static bool detect_in(mx_search *search, const mx_frame *frame, const mx_face_wi
     return true;
 }
 
-bool mx_search_detect(mx_search *search, const mx_frame *frame, mx_detections *detections,
+bool mx_search_detect(mx_search *search, const mx_frame *frame, mx_found_faces *detections,
                       mx_error *error) {
     mx_face_window views[MX_DETECTOR_MAX_VIEWS];
     int view_count = mx_detector_views(mx_frame_upright_size(frame), views);
@@ -229,7 +229,7 @@ bool mx_search_settle(mx_search *search, const mx_frame *frame, mx_face_window w
 }
 
 /* The detection that overlaps `last` most, or NULL if none does enough. */
-static const mx_face_window *match(const mx_detections *found, mx_face_window last) {
+static const mx_face_window *match(const mx_found_faces *found, mx_face_window last) {
     const mx_face_window *best = NULL;
     float most = JUMP_OVERLAP;
     for (int face = 0; face < found->count; face++) {
@@ -250,7 +250,7 @@ bool mx_search_track(mx_search *search, const mx_frame *frame, mx_face_window la
     if (!mx_mesh_has_face(mesh) || !jumped) return true;
 
     mx_face_window view = {last.centre, JUMP_VIEW * last.side_px, last.roll_radians};
-    mx_detections found;
+    mx_found_faces found;
     if (!detect_in(search, frame, &view, 1, &found, error)) return false;
     const mx_face_window *window = match(&found, last);
     mesh->presence = 0;
@@ -260,7 +260,7 @@ bool mx_search_track(mx_search *search, const mx_frame *frame, mx_face_window la
 static bool find_largest(mx_search *search, const mx_frame *frame, mx_mesh *mesh, mx_error *error) {
     mx_face_window views[MX_DETECTOR_MAX_VIEWS];
     int view_count = mx_detector_views(mx_frame_upright_size(frame), views);
-    mx_detections found;
+    mx_found_faces found;
     /* Most clips show one large face, for which the tiles are a waste. */
     if (!detect_in(search, frame, views, 1, &found, error)) return false;
     if (found.count > 0 && mx_detector_fills_view(found.windows[0], views[0]) &&

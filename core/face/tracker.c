@@ -119,7 +119,7 @@ static int count_present(const mx_tracker *tracker) {
 static bool detect(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
     tracker->detect_ms = frame->ms;
     tracker->has_detected = true;
-    mx_detections found;
+    mx_found_faces found;
     if (!mx_search_detect(tracker->search, frame, &found, error)) return false;
     for (int i = 0; i < found.count && count_present(tracker) < tracker->slots; i++) {
         if (find_overlap(tracker, found.windows[i], true, -1, SAME_FACE_OVERLAP) >= 0) continue;

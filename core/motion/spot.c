@@ -29,10 +29,19 @@ static void set_onset(mx_spot *spot, const mx_course *course, int64_t onset) {
     spot->resumed = -1;
 }
 
-mx_spot mx_spot_open(const mx_course *course, int64_t onset) {
-    mx_spot spot = {.open = true, .arc.apex = course->count - 1, .judged_apex = -1};
+mx_spot mx_spot_open(const mx_course *course, int64_t onset, int ignored) {
+    mx_spot spot = {
+        .open = true, .ignored = ignored, .arc.apex = course->count - 1, .judged_apex = -1};
     set_onset(&spot, course, onset);
     return spot;
+}
+
+/* The latest sample, with the ignored half as it was at the onset. */
+static mx_sample seen_by(const mx_spot *spot, const mx_course *course) {
+    mx_sample sample = mx_course_latest(course)->sample;
+    for (int i = 0; i < MX_EYE_REGIONS; i++)
+        if (mx_half_of(i) & spot->ignored) sample.shifts.of[i] = spot->arc.onset.shifts.of[i];
+    return sample;
 }
 
 static bool has_paused(const mx_arc *arc, const mx_sample *sample) {
@@ -41,7 +50,7 @@ static bool has_paused(const mx_arc *arc, const mx_sample *sample) {
 
 bool mx_spot_grows(const mx_spot *spot, const mx_course *course) {
     const mx_arc *arc = &spot->arc;
-    const mx_sample *sample = &mx_course_latest(course)->sample;
+    const mx_sample seen = seen_by(spot, course), *sample = &seen;
     if (arc->relaxed || !mx_arc_is_topped(arc, sample)) return false;
     float along_px = mx_change_share(&arc->change, &arc->onset, sample) * arc->change.size_px;
     float likeness = has_paused(arc, sample) ? PAUSED_LIKENESS : RISING_LIKENESS;
@@ -67,34 +76,26 @@ void mx_spot_rise(mx_spot *spot, const mx_course *course) {
         spot->resumed = latest - 1;
         spot->paused_px = spot->arc.change.size_px;
     }
-    mx_arc_rise(&spot->arc, latest, &apex->sample);
+    mx_sample seen = seen_by(spot, course);
+    mx_arc_rise(&spot->arc, latest, &seen);
     spot->offset_paths = apex->paths;
     const mx_sample *before =
         &mx_course_at(course, mx_course_reach_back(course, MOMENT_MS))->sample;
-    if (apex->sample.moment.ms - before->moment.ms <= MOMENT_MS)
-        spot->steepest_px =
-            fmaxf(spot->steepest_px, mx_change_between(before, &apex->sample).size_px);
+    float lately_px = (1 - mx_change_share(&spot->arc.change, &spot->arc.onset, before)) *
+                      spot->arc.change.size_px;
+    if (seen.moment.ms - before->moment.ms <= MOMENT_MS)
+        spot->steepest_px = fmaxf(spot->steepest_px, lately_px);
     int64_t onset = likeliest_onset(spot, course);
     if (onset <= spot->onset) return;
     set_onset(spot, course, onset);
-    mx_arc_rise(&spot->arc, latest, &apex->sample);
+    seen = seen_by(spot, course);
+    mx_arc_rise(&spot->arc, latest, &seen);
 }
 
 void mx_spot_fall(mx_spot *spot, const mx_course *course) {
     mx_arc_fall(&spot->arc, &mx_course_latest(course)->sample);
     spot->offset_paths = mx_course_latest(course)->paths;
     spot->offset = course->count - 1;
-}
-
-void mx_spot_discount(mx_spot *spot, const mx_spot *faded, const mx_course *course) {
-    if (!faded->open || !faded->arc.at_rest || !spot->open || spot->onset < faded->arc.apex ||
-        spot->onset >= faded->offset || spot->arc.apex < mx_course_reach_back(course, INFINITY))
-        return;
-    mx_arc *arc = &spot->arc;
-    const mx_sample *apex = &mx_course_at(course, arc->apex)->sample;
-    float share = mx_change_share(&faded->arc.change, &arc->onset, apex);
-    arc->onset.shifts = mx_shifts_add(&arc->onset.shifts, share, &faded->arc.change.shifts);
-    arc->change = mx_change_between(&arc->onset, apex);
 }
 
 /* An expression goes there and back. What a region covered beyond that, it covered restlessly. */

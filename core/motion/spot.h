@@ -9,8 +9,14 @@
 /* Speech starts as an expression does, so a spot is watched for this long after its offset. */
 #define MX_CONFIRM_MS 290.0
 
+/* The halves of the face, as bits: the brows, and all below them. */
+enum { MX_BROWS = 1, MX_BELOW = 2 };
+
+static inline int mx_half_of(int region) { return region < MX_CHEEK_REGIONS ? MX_BROWS : MX_BELOW; }
+
 typedef struct {
     bool open;
+    int ignored; /* a half that belongs to another spot, or 0 */
     mx_arc arc;
     int64_t onset, offset; /* waypoints */
     mx_paths onset_paths, offset_paths;
@@ -28,7 +34,7 @@ typedef struct {
 } mx_spot;
 
 /* An open spot that starts at a waypoint. `mx_spot_rise` must follow. */
-mx_spot mx_spot_open(const mx_course *course, int64_t onset);
+mx_spot mx_spot_open(const mx_course *course, int64_t onset, int ignored);
 
 /* These take the course's latest waypoint. */
 
@@ -36,9 +42,6 @@ bool mx_spot_grows(const mx_spot *spot, const mx_course *course);
 /* Makes it the apex. Its size tells better where the rise began, so the onset may move too. */
 void mx_spot_rise(mx_spot *spot, const mx_course *course);
 void mx_spot_fall(mx_spot *spot, const mx_course *course);
-/* A spot that began while another was fading would count that fading as its own change. Once the
- * other is at rest, it is taken to have been so at the onset. */
-void mx_spot_discount(mx_spot *spot, const mx_spot *faded, const mx_course *course);
 /* The share of it that restlessness before, during and after it does not explain. */
 float mx_spot_clear_share(const mx_spot *spot, const mx_course *course);
 

@@ -7,10 +7,14 @@
 
 /* A rise is looked for over this long, and must beat a drift at this speed. */
 static const double LONGEST_RISE_MS = 890;
-static const float DRIFT_PX_PER_MS = 0.0004F;
+static const float DRIFT_PX_PER_MS = 0.0002F;
 /* Held faces waver. On top of an open spot, a new one must be larger, in each region, by this share
- * of what the open one does to that half of the face: the brows, or all below them. */
+ * of what the open one does to that half of the face. It halves over the time below, so that a spot
+ * whose end was missed cannot hide all that follows. */
 static const float WAVER_SHARE = 0.4F;
+static const double WAVER_FADE_MS = 7990;
+/* A strong spot has its main half of the face to itself, unless this share of it is being held. */
+static const float STEADY_SHARE = 0.6F;
 /* A spot that has not relaxed this long after its apex is held. If it is faint, or no expression,
  * the face has merely settled somewhere else. */
 static const double HELD_MS = 590;
@@ -111,11 +115,7 @@ static bool follow(mx_spotter *spotter, mx_spot *spot, mx_error *error) {
         rise(spotter, spot, false);
         return true;
     }
-    if (!spot->arc.at_rest) {
-        mx_spot_fall(spot, course);
-        for (int place = 0; place < MX_MAX_SPOTS; place++)
-            mx_spot_discount(&spotter->spots[place], spot, course);
-    }
+    if (!spot->arc.at_rest) mx_spot_fall(spot, course);
     if (spot->arc.at_rest && ms - spot->arc.offset.ms >= MX_CONFIRM_MS)
         return close_spot(spotter, spot, error);
     if (mx_spot_is_step(spot, course)) return drop(spotter, spot, error);
@@ -140,24 +140,37 @@ static void note_rest(mx_spotter *spotter) {
         spotter->rest = latest->sample;
 }
 
+typedef struct {
+    float clear_px;
+    int ignored;
+} candidate_rise;
+
 /* How clearly the face has changed since a waypoint, apart from the spots that it showed there. */
-static float rise_from(const mx_spotter *spotter, int64_t number) {
+static candidate_rise rise_from(const mx_spotter *spotter, int64_t number) {
     const mx_waypoint *from = mx_course_at(&spotter->course, number);
     const mx_sample *latest = latest_sample(spotter);
     mx_change change = mx_change_between(&from->sample, latest);
     mx_restlessness restless = from->restless;
+    int ignored = 0;
     for (const mx_spot *spot = spotter->spots; spot < spotter->spots + MX_MAX_SPOTS; spot++) {
         if (!spot->open || (spot->arc.at_rest && number >= spot->offset)) continue;
         const mx_shifts *shown = &spot->arc.change.shifts;
         float squared_px = mx_shifts_dot(shown, shown), brows_px = mx_shifts_of_brows(shown);
         float below_px = sqrtf(fmaxf(squared_px - brows_px * brows_px, 0));
-        change.shifts = mx_shifts_add(&change.shifts,
-                                      -mx_shifts_dot(&change.shifts, shown) / squared_px, shown);
+        float along = mx_shifts_dot(&change.shifts, shown) / squared_px;
+        change.shifts = mx_shifts_add(&change.shifts, -along, shown);
+        double age_ms = latest->moment.ms - spot->arc.apex_ms;
+        bool steady = spot->held && spot->arc.share_left > STEADY_SHARE;
+        if (!steady && age_ms < WAVER_FADE_MS && spot->arc.change.strength_px >= LEAST_HELD_PX)
+            ignored |= brows_px > below_px ? MX_BROWS : MX_BELOW;
+        float waver = WAVER_SHARE * (float)(WAVER_FADE_MS / (WAVER_FADE_MS + age_ms));
         for (int i = 0; i < MX_EYE_REGIONS; i++)
-            restless.px[i] += WAVER_SHARE * (i < MX_CHEEK_REGIONS ? brows_px : below_px);
+            restless.px[i] += waver * (mx_half_of(i) == MX_BROWS ? brows_px : below_px);
     }
-    return mx_clear_strength(&change, &restless) -
-           DRIFT_PX_PER_MS * (float)(latest->moment.ms - from->sample.moment.ms);
+    for (int i = 0; i < MX_EYE_REGIONS; i++)
+        if (mx_half_of(i) & ignored) restless.px[i] = INFINITY;
+    float drift_px = DRIFT_PX_PER_MS * (float)(latest->moment.ms - from->sample.moment.ms);
+    return (candidate_rise){mx_clear_strength(&change, &restless) - drift_px, ignored};
 }
 
 static void look_for_rise(mx_spotter *spotter) {
@@ -170,17 +183,15 @@ static void look_for_rise(mx_spotter *spotter) {
         if (spot->open && earliest < spot->arc.apex) earliest = spot->arc.apex;
     }
     if (!unused) return;
-    float best_px = spotter->least_px * coarseness(latest_sample(spotter));
+    candidate_rise best = {.clear_px = spotter->least_px * coarseness(latest_sample(spotter))};
     for (int64_t number = earliest; number < course->count - 1; number++) {
-        float clear_px = rise_from(spotter, number);
-        if (!(clear_px > best_px)) continue;
-        best_px = clear_px;
+        candidate_rise found = rise_from(spotter, number);
+        if (!(found.clear_px > best.clear_px)) continue;
+        best = found;
         onset = number;
     }
     if (onset < 0) return;
-    *unused = mx_spot_open(course, onset);
-    for (int place = 0; place < MX_MAX_SPOTS; place++)
-        mx_spot_discount(unused, &spotter->spots[place], course);
+    *unused = mx_spot_open(course, onset, best.ignored);
     rise(spotter, unused, true);
 }
 

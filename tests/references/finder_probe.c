@@ -67,7 +67,7 @@ static void print_mesh(mx_face_window window, const mx_mesh *mesh) {
 /* `whole` is one fit that takes the frame as its crop. */
 static void probe_frame(mx_search *search, const mx_frame *frame) {
     mx_mesh mesh;
-    mx_detections found;
+    mx_found_faces found;
     float width = (float)frame->width, height = (float)frame->height;
     mx_face_window whole = {{width / 2, height / 2}, width, 0};
     require(mx_search_fit(search, frame, whole, &mesh, &error), error.message);
