@@ -1,9 +1,11 @@
 /** `analyze` on real clips. Their expected labels and frames are model-labelled. */
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { analyze, labels } from "../support/analysis.ts";
-import { data, needsData } from "../support/index.ts";
+import { data, needsData, scratch } from "../support/index.ts";
 
 const spot = (name: string) => analyze(data("clips", name))[0];
 
