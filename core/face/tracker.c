@@ -94,15 +94,16 @@ static void take_mesh(const mx_mesh *mesh, double ms, mx_tracked_face *face) {
     face->seen_ms = ms;
 }
 
-/* A face's own old slot; else an unused one; else that of the face gone longest. */
+/* A face's own old slot; else an unused one; else that of the face gone longest. Some slot has no
+ * face present. */
 static int choose_slot(mx_tracker *tracker) {
     int slot = find_overlap(tracker, tracker->mesh.next, false, -1, RETURNING_OVERLAP);
     if (slot >= 0) return slot;
-    for (int other = 0; other < tracker->slots; other++) {
-        const mx_tracked_face *face = &tracker->faces[other];
-        if (face->present) continue;
-        if (slot < 0 || !face->known || face->seen_ms < tracker->faces[slot].seen_ms) slot = other;
-        if (!face->known) break;
+    slot = 0;
+    for (int other = 1; other < tracker->slots && tracker->faces[slot].known; other++) {
+        const mx_tracked_face *face = &tracker->faces[other], *chosen = &tracker->faces[slot];
+        if (!face->present && (!face->known || chosen->present || face->seen_ms < chosen->seen_ms))
+            slot = other;
     }
     /* A tracker of one face has no other face to mistake it for. */
     tracker->faces[slot].id = tracker->slots > 1 ? tracker->next_id++ : 0;

@@ -225,7 +225,7 @@ bool mx_analyzer_open(const mx_model *model, const mx_settings *settings, mx_ana
 void mx_analyzer_close(mx_analyzer *analyzer);
 /* After a failure the analyzer can take further frames. */
 bool mx_analyzer_push(mx_analyzer *analyzer, const mx_frame *frame, mx_error *error);
-/* Ends every open event and stretch, as at the end of the stream. Fails if no face was ever found. */
+/* Ends the stream, and with it every open event and stretch. Fails if no face was ever found. */
 bool mx_analyzer_flush(mx_analyzer *analyzer, mx_error *error);
 /* Forgets the stream and any results not taken, to start another. */
 void mx_analyzer_reset(mx_analyzer *analyzer);

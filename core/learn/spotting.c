@@ -71,7 +71,7 @@ bool mx_spotting_match(mx_spans truths, mx_spans found, mx_error *error) {
         ok = add_pairs(&list, &truths.spans[index], index, found, error);
     }
     if (list.pairs) qsort(list.pairs, list.count, sizeof(pair), compare_pairs);
-    for (size_t index = 0; index < list.count; index++) {
+    for (size_t index = 0; list.pairs && index < list.count; index++) {
         pair best = list.pairs[index];
         mx_span *truth = &truths.spans[best.truth], *event = &found.spans[best.found];
         if (truth->match != MX_UNMATCHED || event->match != MX_UNMATCHED) continue;

@@ -3,7 +3,7 @@
 /* Faces seldom return exactly. An expression is over once less than the first share of it is left,
  * and its offset is where it stops fading, or falls under the second. */
 static const float RELAXED_SHARE = 0.45F;
-static const float RESTING_SHARE = 0.08F;
+static const float RESTING_SHARE = 0.12F;
 
 /* The apex of a held expression is where it first peaks, not where it happens to waver highest. */
 static const float PAUSED_GROWTH = 1.15F;

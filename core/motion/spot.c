@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* The onset is the last sample that shows less than this share of the apex. */
-static const float ONSET_SHARE = 0.06F;
+static const float ONSET_SHARE = 0.1F;
 /* If a rise grows this many times larger after a pause, what came before was something else. */
 static const float FRESH_START_GROWTH = 2.5F;
 /* While it rises, an expression may change its shape. After a pause only more of the same counts.
@@ -33,6 +33,7 @@ mx_spot mx_spot_open(const mx_course *course, int64_t onset, int ignored) {
     mx_spot spot = {
         .open = true, .ignored = ignored, .arc.apex = course->count - 1, .judged_apex = -1};
     set_onset(&spot, course, onset);
+    spot.origin = spot.arc.onset;
     return spot;
 }
 
@@ -57,14 +58,20 @@ bool mx_spot_grows(const mx_spot *spot, const mx_course *course) {
     return along_px > likeness * mx_change_between(&arc->onset, sample).size_px;
 }
 
-static int64_t likeliest_onset(const mx_spot *spot, const mx_course *course) {
+/* Shares count from the origin. From the onset they would move it on with every sample, and so
+ * further at a higher frame rate. */
+static int64_t likeliest_onset(mx_spot *spot, const mx_course *course) {
     const mx_arc *arc = &spot->arc;
     int64_t oldest = mx_course_reach_back(course, INFINITY), onset = spot->onset;
-    if (spot->resumed >= oldest && arc->change.size_px > FRESH_START_GROWTH * spot->paused_px)
+    if (spot->resumed >= oldest && arc->change.size_px > FRESH_START_GROWTH * spot->paused_px) {
         onset = spot->resumed;
+        spot->origin = mx_course_at(course, onset)->sample;
+    }
+    float whole = mx_change_share(&arc->change, &spot->origin, &mx_course_latest(course)->sample);
     for (int64_t number = onset + 1; number >= oldest && number < arc->apex; number++) {
         const mx_sample *sample = &mx_course_at(course, number)->sample;
-        if (mx_change_share(&arc->change, &arc->onset, sample) < ONSET_SHARE) onset = number;
+        if (mx_change_share(&arc->change, &spot->origin, sample) < ONSET_SHARE * whole)
+            onset = number;
     }
     return onset;
 }

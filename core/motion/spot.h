@@ -18,6 +18,7 @@ typedef struct {
     bool open;
     int ignored; /* a half that belongs to another spot, or 0 */
     mx_arc arc;
+    mx_sample origin;      /* the face before the rise; the onset may be a little later */
     int64_t onset, offset; /* waypoints */
     mx_paths onset_paths, offset_paths;
     mx_restlessness before;

@@ -66,7 +66,7 @@ static puppet_pose brief_smile(double ms) {
 }
 
 TEST(a_brief_smile_is_one_prompt_micro_event_at_any_rate) {
-    const double rates[] = {25, 60, 120};
+    const double rates[] = {30, 60, 200};
     for (int i = 0; i < 3; i++) {
         rig made = open_rig(false);
         findings found = play(made.analyzer, brief_smile, 1250, rates[i]);
