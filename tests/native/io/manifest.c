@@ -84,7 +84,9 @@ static bool read_subjects(const char *first, const char *second, mx_error *error
     char text[256];
     snprintf(text, sizeof text, "dataset,subject,path,label\n%s,a.flo,x\nz,9,a.flo,x\n%s,a.flo,x\n",
              first, second);
-    return read_text(text, error);
+    bool read = read_text(text, error);
+    mx_manifest_free(&manifest);
+    return read;
 }
 
 TEST(a_subject_in_two_spellings_is_refused) {
