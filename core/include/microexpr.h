@@ -230,7 +230,8 @@ bool mx_analyzer_flush(mx_analyzer *analyzer, mx_error *error);
 /* Forgets the stream and any results not taken, to start another. */
 void mx_analyzer_reset(mx_analyzer *analyzer);
 
-/* These take the next finished result, if there is one. Results come in the order of their ends. */
+/* These take the next finished result, if there is one. Results come as they are decided, which is
+ * not always in the order of their onsets. */
 bool mx_analyzer_next_event(mx_analyzer *analyzer, mx_event *event);
 bool mx_analyzer_next_unjudged(mx_analyzer *analyzer, mx_unjudged *stretch);
 /* Of the event last taken, until the next is taken or the analyzer is reset; NULL unless the

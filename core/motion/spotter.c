@@ -22,6 +22,8 @@ static const float HELD_SHARE = 0.6F;
 static const float LEAST_HELD_PX = 1.1F;
 /* A face that has just come into view may still be coming out from behind something. */
 static const double ENTERING_MS = 390;
+/* Across a break shorter than the first time, a held expression may last for the second. */
+static const double LONGEST_BREAK_MS = 2990, LONGEST_CARRY_MS = 9990;
 /* The face is calm when its restlessness is under this, but not for a while after it has settled
  * somewhere else: the way back from there is no new expression. */
 static const float CALM_PX = 0.35F;
@@ -32,7 +34,9 @@ static const float LEAST_CLEAR_SHARE = 0.4F;
 /* Asked of a faint spot. A strong one is surely a movement, and is at worst called uncertain. */
 static const float LEAST_LIKELIHOOD = 0.5F;
 
-void mx_spotter_start(mx_spotter *spotter, float sensitivity, mx_spot_listener listener) {
+void mx_spotter_start(mx_spotter *spotter, float sensitivity, bool same_face,
+                      mx_spot_listener listener) {
+    spotter->carries &= same_face;
     spotter->listener = listener;
     spotter->least_px = mx_least_strength_px(sensitivity);
     spotter->course.count = spotter->earliest = 0;
@@ -85,16 +89,21 @@ static void rise(mx_spotter *spotter, mx_spot *spot, bool is_new) {
         HOMEWARD_SHARE * change->size_px * fmaxf(change->size_px, mx_shifts_size(&home));
 }
 
-/* Ends a spot without an event. */
-static bool drop(mx_spotter *spotter, mx_spot *spot, mx_error *error) {
+/* Ends a spot without an event. One that could not be judged, since the face was covered, entering
+ * or `lost`, is reported as such: it was no stillness. */
+static bool drop(mx_spotter *spotter, mx_spot *spot, bool lost, mx_error *error) {
     const mx_spot_listener *listener = &spotter->listener;
+    const mx_arc *arc = &spot->arc;
     spot->open = false;
-    if (spotter->earliest < spot->arc.apex) spotter->earliest = spot->arc.apex;
-    if (!spot->arc.relaxed && !spot->homeward)
-        spotter->rest_from_ms = latest_sample(spotter)->moment.ms + SETTLING_MS;
-    double to_ms = spot->arc.relaxed ? spot->arc.offset.ms : spot->arc.apex_ms;
-    return !mx_spot_is_foreign(spot) ||
-           listener->covered(listener->listener, spot->arc.onset.moment.ms, to_ms, error);
+    if (spotter->earliest < arc->apex) spotter->earliest = arc->apex;
+    if (!arc->relaxed && !spot->homeward)
+        spotter->rest_from_ms =
+            fmax(spotter->rest_from_ms, latest_sample(spotter)->moment.ms + SETTLING_MS);
+    bool entering = !arc->relaxed && arc->onset.moment.ms < spotter->in_view_ms;
+    bool unjudged =
+        mx_spot_is_foreign(spot) || ((lost || entering) && arc->change.strength_px >= MX_FAINT_PX);
+    double to_ms = arc->relaxed || lost ? arc->offset.ms : arc->apex_ms;
+    return !unjudged || listener->covered(listener->listener, arc->onset.moment.ms, to_ms, error);
 }
 
 static bool close_spot(mx_spotter *spotter, mx_spot *spot, mx_error *error) {
@@ -102,7 +111,7 @@ static bool close_spot(mx_spotter *spotter, mx_spot *spot, mx_error *error) {
     if (spotter->earliest < spot->offset) spotter->earliest = spot->offset;
     if (mx_spot_is_foreign(spot) || (!spot->arc.relaxed && is_settling(spotter, spot)) ||
         !(spot->confirmed || stands_out(spotter, spot)) || !is_expression(spotter, spot))
-        return drop(spotter, spot, error);
+        return drop(spotter, spot, false, error);
     spot->open = false;
     return listener->found(listener->listener, place_of(spotter, spot), spot->arc.offset,
                            !spot->arc.relaxed, error);
@@ -118,13 +127,14 @@ static bool follow(mx_spotter *spotter, mx_spot *spot, mx_error *error) {
     if (!spot->arc.at_rest) mx_spot_fall(spot, course);
     if (spot->arc.at_rest && ms - spot->arc.offset.ms >= MX_CONFIRM_MS)
         return close_spot(spotter, spot, error);
-    if (mx_spot_is_step(spot, course)) return drop(spotter, spot, error);
+    if (mx_spot_is_step(spot, course)) return drop(spotter, spot, false, error);
     if (ms - spot->arc.apex_ms < HELD_MS) return true;
 
     if (!spot->arc.relaxed && (mx_spot_is_foreign(spot) || is_settling(spotter, spot)))
-        return drop(spotter, spot, error);
+        return drop(spotter, spot, false, error);
     /* It is judged now in any case, while the trace still has its apex. */
-    if (!is_expression(spotter, spot) && !spot->arc.relaxed) return drop(spotter, spot, error);
+    if (!is_expression(spotter, spot) && !spot->arc.relaxed)
+        return drop(spotter, spot, false, error);
     spot->held |= spot->arc.share_left > HELD_SHARE;
     spot->confirmed |= spot->held && stands_out(spotter, spot);
     return true;
@@ -195,13 +205,21 @@ static void look_for_rise(mx_spotter *spotter) {
     rise(spotter, unused, true);
 }
 
+static void begin(mx_spotter *spotter, const mx_sample *first) {
+    double ms = first->moment.ms;
+    spotter->rest = *first;
+    spotter->rest_from_ms = ms;
+    spotter->in_view_ms = ms + (first->moment.frame > 0 ? ENTERING_MS : 0);
+    if (spotter->carries && ms - spotter->broke_ms < LONGEST_BREAK_MS) {
+        spotter->rest.shifts = mx_shifts_add(&first->shifts, -1, &spotter->carried);
+        spotter->rest_from_ms = ms + LONGEST_CARRY_MS;
+    }
+    spotter->carries = false;
+}
+
 static bool take_sample(mx_spotter *spotter, const mx_trace *trace, mx_error *error) {
     mx_sample sample = mx_trace_smooth(trace, spotter->course.count);
-    if (spotter->course.count == 0) {
-        spotter->rest = sample;
-        spotter->rest_from_ms = sample.moment.ms;
-        spotter->in_view_ms = sample.moment.ms + (sample.moment.frame > 0 ? ENTERING_MS : 0);
-    }
+    if (spotter->course.count == 0) begin(spotter, &sample);
     mx_course_add(&spotter->course, &sample);
     for (int place = 0; place < MX_MAX_SPOTS; place++)
         if (spotter->spots[place].open && !follow(spotter, &spotter->spots[place], error))
@@ -222,9 +240,17 @@ bool mx_spotter_finish(mx_spotter *spotter, const mx_trace *trace, bool broken, 
         if (!take_sample(spotter, trace, error)) return false;
     for (mx_spot *spot = spotter->spots; spot < spotter->spots + MX_MAX_SPOTS; spot++) {
         if (!spot->open) continue;
+        bool unfinished = broken && !spot->arc.relaxed;
+        if (unfinished && !mx_spot_is_foreign(spot) &&
+            spot->arc.change.strength_px >= LEAST_HELD_PX) {
+            spotter->carries = true;
+            spotter->carried = spot->arc.change.shifts;
+            spotter->broke_ms = latest_sample(spotter)->moment.ms;
+        }
         /* What was still going on as the face was lost is likely what lost it. */
-        bool suspect = broken && !spot->arc.relaxed && !spot->held;
-        if (!(suspect ? drop : close_spot)(spotter, spot, error)) return false;
+        bool lost = unfinished && !spot->held;
+        if (!(lost ? drop(spotter, spot, true, error) : close_spot(spotter, spot, error)))
+            return false;
     }
     return true;
 }

@@ -19,7 +19,7 @@ typedef struct {
     float (*judge)(void *listener, int place, int64_t apex);
     /* The spot is an expression, with the onset and apex last named. */
     bool (*found)(void *listener, int place, mx_moment offset, bool truncated, mx_error *error);
-    /* The spot was something that came between the face and the camera. */
+    /* The face changed in this time, but was not in plain view for all of it. */
     bool (*covered)(void *listener, double from_ms, double to_ms, mx_error *error);
     void *listener;
 } mx_spot_listener;
@@ -31,12 +31,18 @@ typedef struct {
     mx_sample rest;      /* the face when it was last calm */
     double rest_from_ms; /* calm does not count before this */
     double in_view_ms;   /* before this, the face may have been partly hidden */
+    /* What the face still showed when its last trace broke, and when. */
+    mx_shifts carried;
+    double broke_ms;
+    bool carries;
     mx_course course;
     mx_spot spots[MX_MAX_SPOTS];
 } mx_spotter;
 
-/* For a trace that has just started. */
-void mx_spotter_start(mx_spotter *spotter, float sensitivity, mx_spot_listener listener);
+/* For a trace that has just started. If it is the `same_face` as the last one, an expression that
+ * was held when that broke off may relax without counting as a new one. */
+void mx_spotter_start(mx_spotter *spotter, float sensitivity, bool same_face,
+                      mx_spot_listener listener);
 /* Takes the samples that have settled. */
 bool mx_spotter_update(mx_spotter *spotter, const mx_trace *trace, mx_error *error);
 /* Takes the rest, and closes every spot. `broken` says that the face was lost, while the stream

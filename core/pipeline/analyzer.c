@@ -6,6 +6,9 @@
 /* `movement_px` compares a face with how it was this long ago: about a micro-expression's rise. */
 static const double LATELY_MS = 200;
 
+/* Frames are missing where a step is this long, and so many times the one before it. */
+static const double GAP_MS = 400, GAP_STEPS = 3;
+
 struct mx_analyzer {
     mx_workbench bench;
     mx_clip *clip;
@@ -97,7 +100,11 @@ void mx_analyzer_reset(mx_analyzer *analyzer) {
     analyzer->clip_is_reported = false;
     mx_scene_reset(&analyzer->scene);
     mx_results_free(&analyzer->bench.results);
-    for (int slot = 0; slot < MX_MAX_FACES; slot++) analyzer->stretches[slot] = (mx_unjudged){0};
+    for (int slot = 0; slot < MX_MAX_FACES; slot++) {
+        analyzer->stretches[slot] = (mx_unjudged){0};
+        mx_watch_close(analyzer->watches[slot]);
+        analyzer->watches[slot] = NULL;
+    }
 }
 
 static bool end_stretch(mx_analyzer *analyzer, int slot, double ms, mx_error *error) {
@@ -122,10 +129,35 @@ static bool note_stretches(mx_analyzer *analyzer, double ms, mx_error *error) {
     return true;
 }
 
+/* Nothing is known of the time before the first face, nor of a gap between two frames. */
+static bool note_blind_time(mx_analyzer *analyzer, mx_totals before, double before_ms,
+                            mx_error *error) {
+    const mx_scene *scene = scene_of(analyzer);
+    mx_unjudged stretch = {0, MX_REASON_NOT_VISIBLE, scene->first_ms, scene->latest.ms};
+    if (before.frames == 0 || scene->totals.frames_with_face == 0) return true;
+    if (before.frames_with_face == 0)
+        return mx_results_add_unjudged(&analyzer->bench.results, stretch, error);
+
+    double last_step_ms = scene->first_ms + before.duration_ms - before_ms;
+    if (before.frames < 2 || stretch.to_ms - before_ms < fmax(GAP_MS, GAP_STEPS * last_step_ms))
+        return true;
+    stretch.from_ms = before_ms + last_step_ms;
+    for (int slot = 0; slot < MX_MAX_FACES; slot++) {
+        stretch.face = scene->slots[slot].id;
+        if (scene->slots[slot].following && analyzer->stretches[slot].reason == MX_REASON_NONE &&
+            !mx_results_add_unjudged(&analyzer->bench.results, stretch, error))
+            return false;
+    }
+    return true;
+}
+
 bool mx_analyzer_push(mx_analyzer *analyzer, const mx_frame *frame, mx_error *error) {
+    mx_totals before = scene_of(analyzer)->totals;
+    double before_ms = scene_of(analyzer)->latest.ms;
     bool pushed = analyzer->clip ? mx_clip_push(analyzer->clip, frame, error)
                                  : mx_scene_push(&analyzer->scene, frame, error);
-    return pushed && note_stretches(analyzer, frame->ms, error);
+    return pushed && note_blind_time(analyzer, before, before_ms, error) &&
+           note_stretches(analyzer, frame->ms, error);
 }
 
 static bool report_clip(mx_analyzer *analyzer, mx_error *error) {

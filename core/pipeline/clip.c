@@ -64,14 +64,16 @@ static bool sample_added(void *listener, int slot, mx_error *error) {
 }
 
 static bool track_ended(void *listener, int slot, bool broken, mx_error *error) {
-    (void)broken;
     (void)error;
     mx_clip *clip = listener;
     const mx_trace *trace = &clip->scene.slots[slot].track->trace;
     if (clip->over) return true;
     mx_apex_update(&clip->search, trace, true);
     observe(clip, clip->settings.ends_at_apex ? trace->count - 1 : clip->search.arc.apex);
-    clip->over = moved(clip);
+    /* A faint change that a break cut short may be drift, so what follows the break is preferred.
+     */
+    const mx_arc *arc = &clip->search.arc;
+    clip->over = moved(clip) && (!broken || arc->relaxed || arc->change.strength_px >= MX_FAINT_PX);
     return true;
 }
 

@@ -79,12 +79,17 @@ static bool follow(mx_scene *scene, const mx_sighting *sighting, mx_error *error
     mx_scene_slot *slot = &scene->slots[index];
     const mx_scene_listener *listener = &scene->settings.listener;
     const mx_tracked_face *face = &scene->tracker.faces[index];
+    bool blind = false;
     if (slot->following && slot->id == face->id &&
         obstacle(scene, index, sighting->frame) == MX_REASON_NONE) {
         mx_step step;
         if (!mx_track_step(slot->track, sighting, &step, error)) return false;
-        if (step == MX_STEP_ADDED && slot->id == face->id)
+        if (step == MX_STEP_ADDED && slot->id == face->id) {
+            slot->reason = MX_REASON_NONE;
             return listener->added(listener->listener, index, error);
+        }
+        /* One mismatch is a cut. Two in a row mean that the landmarks point at no face. */
+        blind = step == MX_STEP_MISMATCH && slot->track->trace.count == 1;
     }
     if (!end_track(scene, index, true, error)) return false;
     /* A new track needs landmarks from this very frame. */
@@ -94,6 +99,7 @@ static bool follow(mx_scene *scene, const mx_sighting *sighting, mx_error *error
     slot->id = face->id;
     slot->reason = obstacle(scene, index, sighting->frame);
     if (slot->reason != MX_REASON_NONE) return true;
+    if (blind) slot->reason = MX_REASON_NOT_VISIBLE;
     if (!slot->track && !mx_track_open(scene->sampler, scene->settings.simd, &slot->track, error))
         return false;
     slot->following = mx_track_start(slot->track, sighting, error) &&
@@ -105,6 +111,7 @@ static bool take(mx_scene *scene, const mx_frame *frame, mx_error *error) {
     bool trusted = scene->settings.trusted;
     bool gap = !trusted && frame->ms - scene->taken_ms > LONGEST_STEP_MS;
     scene->taken_ms = frame->ms;
+    scene->took_landmarks = frame->landmarks != NULL;
     if (!mx_tracker_update(&scene->tracker, frame, error)) return false;
     for (int slot = 0; slot < scene->settings.slots; slot++) {
         /* A clip of two frames may be two photographs, and it is too soon to know. */
@@ -130,8 +137,8 @@ bool mx_scene_push(mx_scene *scene, const mx_frame *frame, mx_error *error) {
     totals->duration_ms = frame->ms - scene->first_ms + step_ms;
     scene->latest = (mx_moment){totals->frames++, frame->ms};
 
-    bool brings_first_landmarks = frame->landmarks && !scene->tracker.faces[0].known;
-    bool due = scene->settings.trusted || totals->frames <= 2 || brings_first_landmarks ||
+    bool brings_rare_landmarks = frame->landmarks && !scene->took_landmarks;
+    bool due = scene->settings.trusted || totals->frames <= 2 || brings_rare_landmarks ||
                frame->ms - scene->taken_ms >= LEAST_STEP_MS;
     if (due && !take(scene, frame, error)) return false;
     bool has_face = false;

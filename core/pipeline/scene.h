@@ -35,6 +35,7 @@ typedef struct {
     mx_scene_slot slots[MX_MAX_FACES];
     mx_totals totals;
     double first_ms, taken_ms;
+    bool took_landmarks; /* the frame last taken had some */
     mx_moment latest;
 } mx_scene;
 

@@ -90,10 +90,10 @@ static bool covered(void *listener, double from_ms, double to_ms, mx_error *erro
 
 bool mx_watch_sample(mx_watch *watch, int face, mx_error *error) {
     const mx_trace *trace = &watch->track->trace;
-    watch->face = face;
     if (trace->count == 1)
-        mx_spotter_start(&watch->spotter, watch->bench->sensitivity,
+        mx_spotter_start(&watch->spotter, watch->bench->sensitivity, face == watch->face,
                          (mx_spot_listener){began, judge, found, covered, watch});
+    watch->face = face;
     for (int place = 0; place < MX_MAX_SPOTS; place++)
         if (watch->spotter.spots[place].open) extend_curves(watch, place, trace->count - 1);
     return mx_spotter_update(&watch->spotter, trace, error);

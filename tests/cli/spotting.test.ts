@@ -1,5 +1,6 @@
 /** `analyze` on films cut from the sample, whose one simulated expression peaks at frame 45. */
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import type { Result } from "../../wasm/src/types.ts";
@@ -7,10 +8,10 @@ import { analyze } from "../support/analysis.ts";
 import { ffmpeg, sampleClip, scratch } from "../support/index.ts";
 
 /** The graph's input is the sample, at 240 x 240. */
-function analyzeEdited(graph: string): Result {
+function analyzeEdited(graph: string, ...options: string[]): Result {
   const film = join(scratch(), "film.y4m");
   ffmpeg(["-i", sampleClip, "-filter_complex", `scale=240:240,${graph},format=yuv420p`, film]);
-  return analyze(film)[0];
+  return analyze(film, ...options)[0];
 }
 
 const apexes = ({ events }: Result) => events.map(({ apex }) => apex.frame);
@@ -90,4 +91,44 @@ test("at 12 frames a second, and at an uneven rate, the event keeps its time", (
     assert.equal(events.length, 1, rate);
     assert.ok(Math.abs(events[0].apex.ms - 1500) <= 70, `${rate}: apex at ${events[0].apex.ms} ms`);
   }
+});
+
+const black = (from: number, to: number) =>
+  `drawbox=c=black:t=fill:enable='between(n,${from},${to})'`;
+
+function assertUnjudged({ unjudged }: Result, ...moments: number[]): void {
+  for (const ms of moments) {
+    const covered = unjudged.some(({ fromMs, toMs }) => fromMs <= ms && ms <= toMs);
+    assert.ok(covered, `${ms} ms is in none of ${JSON.stringify(unjudged)}`);
+  }
+}
+
+test("an expression held across a break does not become a second event when it relaxes", () => {
+  const { events } = analyzeEdited(`loop=90:1:46,setpts=N/30/TB,${black(90, 90)}`);
+  assert.deepEqual(
+    events.map(({ label, truncated }) => [label, truncated]),
+    [["surprise", true]],
+  );
+});
+
+test("the time before the first face is unjudged", () => {
+  assertUnjudged(analyzeEdited(black(0, 59)), 0, 1500);
+});
+
+test("a rise that a break cut short is unjudged", () => {
+  assertUnjudged(analyzeEdited(black(47, 47)), 1450, 1600);
+});
+
+test("where supplied landmarks point at no face, it is unjudged", () => {
+  const file = join(scratch(), "face.csv");
+  const header = [0, 1, 2, 3, 4].map((i) => `x_${i},y_${i}`).join();
+  writeFileSync(file, `frame,${header}\n0,95,100,145,100,120,130,100,155,140,155\n`);
+  assertUnjudged(analyzeEdited(black(30, 60), "--landmarks", file), 1100, 1900);
+});
+
+test("a gap in the timestamps is unjudged", () => {
+  const film = join(scratch(), "film.mkv");
+  const without = "select='not(between(n,35,55))'";
+  ffmpeg(["-i", sampleClip, "-vf", without, "-fps_mode", "vfr", "-c:v", "ffv1", film]);
+  assertUnjudged(analyze(film)[0], 1200, 1800);
 });
