@@ -7,6 +7,7 @@ import type { Page } from "playwright-core";
 import type * as Package from "../../wasm/src/index.ts";
 import { assertAgree } from "../support/agreement.ts";
 import { host, launchChromium, visit } from "../support/browser.ts";
+import { makeClips } from "../support/clips.ts";
 import { data, needsData, program, run, runOk, sampleClip } from "../support/index.ts";
 import { VP9, nativeResult, recodedSample, sidewaysSample } from "../support/sample.ts";
 
@@ -78,6 +79,24 @@ for (const [name, options] of Object.entries(variants)) {
     const result = await analyze(clip);
     assert.equal(result.events.length, 1);
     assertAgree(result, nativeResult(clip));
+  });
+}
+
+for (const method of ["idsscnn", "flow-svm", "fused"]) {
+  test(`a model from train --method ${method} gives what the native program does`, async () => {
+    const { folder, manifest } = makeClips();
+    const model = join(folder, `${method}.gguf`);
+    const brief = method === "idsscnn" ? ["--from", "default", "--epochs", "1"] : [];
+    runOk(program, ["train", manifest, "-o", model, "--method", method, ...brief]);
+    const result = await page.evaluate(
+      async ([modelUrl, clipUrl]) => {
+        const own = await microexpr.createAnalyzer({ model: modelUrl });
+        return own.analyze(clipUrl).finally(() => own.dispose());
+      },
+      [site.publish(model), site.publish(sampleClip)] as const,
+    );
+    assert.equal(result.events.length, 1);
+    assertAgree(result, nativeResult(sampleClip, "--model", model));
   });
 }
 
