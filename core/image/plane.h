@@ -4,6 +4,11 @@
 
 #include "base/error.h"
 
+/* The shares of the three colours in brightness, by ITU-R BT.601. */
+#define MX_LUMA_RED 0.299F
+#define MX_LUMA_GREEN 0.587F
+#define MX_LUMA_BLUE 0.114F
+
 typedef struct {
     float *data;
     int width, height;
@@ -23,6 +28,10 @@ void mx_plane_from_bytes(const mx_plane *plane, const uint8_t *bytes);
 /* A view of rows that follow each other with no padding. */
 static inline mx_plane mx_plane_over(float *data, int width, int height) {
     return (mx_plane){.data = data, .width = width, .height = height, .stride = width};
+}
+
+static inline mx_plane mx_crop_plane(float *data) {
+    return mx_plane_over(data, MX_CROP_SIDE, MX_CROP_SIDE);
 }
 
 static inline float *mx_plane_row(const mx_plane *plane, int y) {

@@ -19,7 +19,7 @@ static const float GIVEN_VARIANCE = 0.25F;
 
 /* The shares of red and blue in luma. */
 static const float LUMA_SHARES[][2] = {
-    [MX_MATRIX_BT601] = {0.299F, 0.114F},
+    [MX_MATRIX_BT601] = {MX_LUMA_RED, MX_LUMA_BLUE},
     [MX_MATRIX_BT709] = {0.2126F, 0.0722F},
     [MX_MATRIX_BT2020] = {0.2627F, 0.0593F},
 };

@@ -71,7 +71,7 @@ static void observe_channel(const mx_plane *channel, mx_simd simd, const mx_plan
 void mx_observe_flow(const mx_plane flow[2], mx_simd simd, mx_observation *observation) {
     forget_unknown(flow);
     for (int channel = 0; channel < 2; channel++) {
-        mx_plane crop = mx_plane_over(observation->flow[channel], MX_CROP_SIDE, MX_CROP_SIDE);
+        mx_plane crop = mx_crop_plane(observation->flow[channel]);
         observe_channel(&flow[channel], simd, &crop);
     }
     observation->has_appearance = false;
@@ -82,7 +82,7 @@ void mx_coarsen(mx_observation *observation, mx_simd simd) {
     float values[2][COARSE_SIDE * COARSE_SIDE];
     mx_plane coarse[2];
     for (int channel = 0; channel < 2; channel++) {
-        mx_plane crop = mx_plane_over(observation->flow[channel], MX_CROP_SIDE, MX_CROP_SIDE);
+        mx_plane crop = mx_crop_plane(observation->flow[channel]);
         coarse[channel] = mx_plane_over(values[channel], COARSE_SIDE, COARSE_SIDE);
         average_into(&crop, &coarse[channel]);
         stretch(&coarse[channel], COARSE_LEVELS);

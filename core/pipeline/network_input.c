@@ -51,8 +51,6 @@ static float mean(const float *plane) {
     return sum / MX_CROP_PIXELS;
 }
 
-static mx_plane crop_plane(float *data) { return mx_plane_over(data, MX_CROP_SIDE, MX_CROP_SIDE); }
-
 void mx_flow_input(const mx_observation *observation, mx_input_scratch *scratch, float *input) {
     float *restrict u = scratch->planes[0], *restrict v = scratch->planes[1];
     float *restrict sizes = scratch->planes[2];
@@ -68,8 +66,8 @@ void mx_flow_input(const mx_observation *observation, mx_input_scratch *scratch,
         u[i] *= factor;
         v[i] *= factor;
     }
-    mx_plane strain = crop_plane(sizes);
-    mx_flow_strain(&(mx_flow){crop_plane(u), crop_plane(v)}, &strain);
+    mx_plane strain = mx_crop_plane(sizes);
+    mx_flow_strain(&(mx_flow){mx_crop_plane(u), mx_crop_plane(v)}, &strain);
     for (int i = 0; i < MX_CROP_PIXELS; i++) {
         float size = STRAIN_GAIN * sizes[i];
         sizes[i] = size / sqrtf(1 + size / FLOW_KNEE);

@@ -23,7 +23,7 @@ static const float LONGEST_PX = 1, LONGEST_PER_PX = 1.5F;
 /* EVM breaks down when it takes a movement much further than this, so films are held to it. */
 static const float FILM_REACH_PX = 7;
 
-static const mx_colour_map TO_LUMA = {{{0.299F, 0.587F, 0.114F, 0}}};
+static const mx_colour_map TO_LUMA = {{{MX_LUMA_RED, MX_LUMA_GREEN, MX_LUMA_BLUE, 0}}};
 
 struct mx_observer {
     float magnification;
@@ -34,10 +34,6 @@ struct mx_observer {
     mx_plane colours[3], spare[3], cover;
     float pixels[7][MX_CROP_PIXELS];
 };
-
-static mx_plane crop_over(float *values) {
-    return mx_plane_over(values, MX_CROP_SIDE, MX_CROP_SIDE);
-}
 
 static void enlarge_cells(const mx_observer *self, float *cells, const mx_plane *out) {
     mx_plane grid = mx_plane_over(cells, MX_FIELD_SIDE, MX_FIELD_SIDE);
@@ -51,10 +47,10 @@ bool mx_observer_open(mx_preprocessing preprocessing, mx_simd simd, mx_observer 
     if (!self) return false;
     self->kernels = MX_PICK_KERNELS(mx_image_kernels, simd);
     for (int c = 0; c < 3; c++) {
-        self->colours[c] = crop_over(self->pixels[c]);
-        self->spare[c] = crop_over(self->pixels[3 + c]);
+        self->colours[c] = mx_crop_plane(self->pixels[c]);
+        self->spare[c] = mx_crop_plane(self->pixels[3 + c]);
     }
-    self->cover = crop_over(self->pixels[6]);
+    self->cover = mx_crop_plane(self->pixels[6]);
     mx_head_init(&self->head);
     enlarge_cells(self, self->head.cover, &self->cover);
 
@@ -139,7 +135,8 @@ static int64_t first_after_onset(const mx_rise *rise) {
 
 static void observe_flow(mx_observer *self, const mx_rise *rise, mx_observation *observation) {
     const mx_trace *trace = &rise->track->trace;
-    const mx_plane flow[2] = {crop_over(observation->flow[0]), crop_over(observation->flow[1])};
+    const mx_plane flow[2] = {mx_crop_plane(observation->flow[0]),
+                              mx_crop_plane(observation->flow[1])};
     memset(observation->flow, 0, sizeof observation->flow);
     const mx_crop *from = rise->onset;
     load(self, from, from);

@@ -37,8 +37,7 @@ void mx_track_close(mx_track *track) {
 
 static bool add(mx_track *track, const mx_sighting *sighting, mx_sample *sample, mx_error *error) {
     mx_plane planes[3];
-    for (int c = 0; c < 3; c++)
-        planes[c] = mx_plane_over(track->colours[c], MX_CROP_SIDE, MX_CROP_SIDE);
+    for (int c = 0; c < 3; c++) planes[c] = mx_crop_plane(track->colours[c]);
     if (!mx_sampler_crop(track->sampler, sighting->frame, sample->pose, MX_RGB, planes, error))
         return false;
     mx_crop *crop = &track->crops[track->trace.count % MX_TRACE_LENGTH];

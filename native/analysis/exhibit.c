@@ -67,8 +67,8 @@ static float brightness(const rgba pixel) {
 
 static void paint_flow(const mx_evidence *evidence, mx_exhibit *exhibit, rgba *canvas) {
     static const float FACE_SHARE = 0.55F; /* of the shading; more hides the colours */
-    mx_flow flow = {mx_plane_over((float *)evidence->flow[0], MX_CROP_SIDE, MX_CROP_SIDE),
-                    mx_plane_over((float *)evidence->flow[1], MX_CROP_SIDE, MX_CROP_SIDE)};
+    mx_flow flow = {mx_crop_plane((float *)evidence->flow[0]),
+                    mx_crop_plane((float *)evidence->flow[1])};
     exhibit->longest_px = mx_flow_longest(&flow);
     mx_flow_paint(&flow, exhibit->longest_px, (uint8_t *)canvas);
     for (int pixel = 0; pixel < MX_CROP_PIXELS; pixel++) {

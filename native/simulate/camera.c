@@ -70,7 +70,8 @@ static void expose_row(const sim_look *look, const float *colours[3], const floa
     for (int x = 0; x < look->side; x++) {
         float red = look->gains[0] * colours[0][x], green = look->gains[1] * colours[1][x];
         float blue = look->gains[2] * colours[2][x];
-        if (look->grey) red = green = blue = 0.299F * red + 0.587F * green + 0.114F * blue;
+        if (look->grey)
+            red = green = blue = MX_LUMA_RED * red + MX_LUMA_GREEN * green + MX_LUMA_BLUE * blue;
         float added = look->haze + look->noise * noise[x] + 0.5F;
         pixels[x][0] = (uint8_t)mx_clamp(red + added, 0, 255);
         pixels[x][1] = (uint8_t)mx_clamp(green + added, 0, 255);

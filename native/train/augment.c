@@ -31,8 +31,6 @@ static float draw(mx_random *random, range limits) {
     return mx_random_uniform(random, limits.low, limits.high);
 }
 
-static mx_plane crop_plane(float *data) { return mx_plane_over(data, MX_CROP_SIDE, MX_CROP_SIDE); }
-
 static void warp(mx_plane from, mx_affine out_to_from, mx_plane out) {
     MX_PICK_KERNELS(mx_image_kernels, mx_best_simd())->warp(&from, out_to_from, &out);
 }
@@ -56,8 +54,8 @@ static void view_flow(mx_augmenter *augmenter, const mx_packed *clip, mx_affine 
     float *restrict u = augmenter->view.flow[0], *restrict v = augmenter->view.flow[1];
     for (int channel = 0; channel < 2; channel++) {
         mx_unpack_flow(clip, channel, augmenter->planes[0]);
-        warp(crop_plane(augmenter->planes[0]), view_to_crop,
-             crop_plane(augmenter->view.flow[channel]));
+        warp(mx_crop_plane(augmenter->planes[0]), view_to_crop,
+             mx_crop_plane(augmenter->view.flow[channel]));
     }
     const mx_affine crop_to_view = mx_affine_inverse(view_to_crop);
     for (int i = 0; i < MX_CROP_PIXELS; i++) {
@@ -69,9 +67,9 @@ static void view_flow(mx_augmenter *augmenter, const mx_packed *clip, mx_affine 
 
 static void view_appearance(mx_augmenter *augmenter, const mx_packed *clip, mx_affine view_to_crop,
                             bool grey) {
-    static const float luma[3] = {0.299F, 0.587F, 0.114F}; /* BT.601 */
+    static const float luma[3] = {MX_LUMA_RED, MX_LUMA_GREEN, MX_LUMA_BLUE};
     float *restrict whole = augmenter->planes[0];
-    const mx_plane seen = crop_plane(augmenter->planes[1]);
+    const mx_plane seen = mx_crop_plane(augmenter->planes[1]);
     for (int colour = 0; colour < 3; colour++) {
         uint8_t *restrict out = augmenter->view.appearance[colour];
         if (grey && colour > 0) {
@@ -84,7 +82,7 @@ static void view_appearance(mx_augmenter *augmenter, const mx_packed *clip, mx_a
             for (int i = 0; share > 0 && i < MX_CROP_PIXELS; i++)
                 whole[i] += share * (float)clip->appearance[from][i];
         }
-        warp(crop_plane(whole), view_to_crop, seen);
+        warp(mx_crop_plane(whole), view_to_crop, seen);
         mx_plane_to_bytes(&seen, out);
     }
 }
