@@ -10,16 +10,8 @@ import { cpus } from "node:os";
 import { join, parse } from "node:path";
 import { referencePython } from "../../tools/setup/conda.ts";
 import { buildFolder, data, repository } from "../support/index.ts";
-
-export interface Row {
-  work: string;
-  peer: string;
-  ms: number;
-  peerMs: number;
-  /** The figures from which `asGood` follows; ours first. */
-  answers: string;
-  asGood: boolean;
-}
+import type { Row } from "./support/row.ts";
+import { printHeader, printRow } from "./support/table.ts";
 
 const folder = join(repository, "tests", "bench");
 
@@ -37,14 +29,6 @@ function listBenchmarks(): Map<string, string> {
   return new Map(files.sort().map((file) => [parse(file).name, join(folder, file)]));
 }
 
-function figure(value: number): string {
-  return value >= 100 ? value.toFixed(0) : value.toPrecision(value >= 10 ? 3 : 2);
-}
-
-function printCells(...cells: string[]): void {
-  console.log(`| ${cells.join(" | ")} |`);
-}
-
 /** Whether the benchmark ran to its end, and our answers were as good as the peer's. */
 function runBenchmark(path: string): boolean {
   const [command, ...options] = path.endsWith(".py")
@@ -59,10 +43,7 @@ function runBenchmark(path: string): boolean {
   if (child.error) throw child.error;
   const lines = child.stdout.split("\n").filter((line) => line.startsWith("{"));
   const rows = lines.map((line) => JSON.parse(line) as Row);
-  for (const { work, peer, ms, peerMs, answers, asGood } of rows) {
-    const verdict = asGood ? answers : `**worse:** ${answers}`;
-    printCells(work, peer, figure(ms), figure(peerMs), `${figure(peerMs / ms)}x`, verdict);
-  }
+  rows.forEach(printRow);
   if (child.status !== 0) console.error(`${path} failed`);
   return child.status === 0 && rows.every((row) => row.asGood);
 }
@@ -75,8 +56,7 @@ function main(asked: string[]): number {
     return 2;
   }
   console.log(`${cpus()[0]?.model ?? "Unknown processor"}, ${process.arch}\n`);
-  printCells("Work", "Peer", "Ours, ms", "Peer, ms", "Speed", "Answers, ours / the peer's");
-  printCells("---", "---", "--:", "--:", "--:", "---");
+  printHeader();
   const chosen = [...benchmarks].filter(([name]) => asked.length === 0 || asked.includes(name));
   return chosen.map(([, path]) => runBenchmark(path)).every(Boolean) ? 0 : 1;
 }
