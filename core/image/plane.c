@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 
+#include <math.h>
 #include <string.h>
 
 bool mx_plane_allocate(mx_plane *plane, int width, int height, mx_error *error) {
@@ -22,6 +23,18 @@ void mx_plane_free(mx_plane *plane) {
 void mx_plane_copy(const mx_plane *from, const mx_plane *to) {
     for (int y = 0; y < from->height; y++)
         memcpy(mx_plane_row(to, y), mx_plane_row(from, y), (size_t)from->width * sizeof(float));
+}
+
+mx_range mx_plane_range(const mx_plane *plane) {
+    mx_range range = {INFINITY, -INFINITY};
+    for (int y = 0; y < plane->height; y++) {
+        const float *row = mx_plane_row(plane, y);
+        for (int x = 0; x < plane->width; x++) {
+            range.low = row[x] < range.low ? row[x] : range.low;
+            range.high = row[x] > range.high ? row[x] : range.high;
+        }
+    }
+    return range;
 }
 
 void mx_plane_to_bytes(const mx_plane *plane, uint8_t *bytes) {

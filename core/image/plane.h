@@ -21,6 +21,13 @@ void mx_plane_free(mx_plane *plane);
 /* Both have the same size. */
 void mx_plane_copy(const mx_plane *from, const mx_plane *to);
 
+typedef struct {
+    float low, high;
+} mx_range;
+
+/* The least and the greatest value. */
+mx_range mx_plane_range(const mx_plane *plane);
+
 /* To and from width x height bytes with no padding; values are rounded and held to 0..255. */
 void mx_plane_to_bytes(const mx_plane *plane, uint8_t *bytes);
 void mx_plane_from_bytes(const mx_plane *plane, const uint8_t *bytes);

@@ -20,18 +20,11 @@ static void forget_unknown(const mx_plane flow[2]) {
 
 /* To 0..top. A flat plane becomes 0. */
 static void stretch(const mx_plane *plane, float top) {
-    float low = INFINITY, high = -INFINITY;
-    for (int y = 0; y < plane->height; y++) {
-        const float *row = mx_plane_row(plane, y);
-        for (int x = 0; x < plane->width; x++) {
-            low = row[x] < low ? row[x] : low;
-            high = row[x] > high ? row[x] : high;
-        }
-    }
-    float range = high > low ? high - low : 1;
+    mx_range range = mx_plane_range(plane);
+    float span = range.high > range.low ? range.high - range.low : 1;
     for (int y = 0; y < plane->height; y++) {
         float *row = mx_plane_row(plane, y);
-        for (int x = 0; x < plane->width; x++) row[x] = (row[x] - low) / range * top;
+        for (int x = 0; x < plane->width; x++) row[x] = (row[x] - range.low) / span * top;
     }
 }
 

@@ -35,7 +35,7 @@ static inline mx_model *make_small_model(void) {
     assert_non_null(model);
     *model = (mx_model){
         .outputs = {3, {{"negative"}, {"positive"}, {"surprise"}}, 2, {4, 12}, true},
-        .preprocessing = {15, 0.5F, 4},
+        .preprocessing = {.magnification = 15, .low_hz = 0.5F, .high_hz = 4},
         .appearance_weight = 0.25F,
         .head = MX_HEAD_XGBOOST,
         .calibration = {{0.5F, 2}, 1.5F, {{2, -1}, {0.5F, 1}}},
