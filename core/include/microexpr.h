@@ -26,6 +26,9 @@ enum {
     MX_MAX_MODEL_BYTES = 256 << 20,
     MX_MAX_CLASSES = 64,
     MX_MAX_ACTION_UNITS = 64,
+    MX_MAX_BACKBONES = 8,
+    MX_MAX_BACKBONE_SIDE = 1024,
+    MX_MAX_BACKBONE_FEATURES = 32768,
     MX_CROP_SIDE = 112, /* pixels of an aligned face, brows to chin */
 };
 
@@ -100,6 +103,18 @@ int mx_model_action_unit_count(const mx_model *model);
 int mx_model_action_unit(const mx_model *model, int index);
 /* "brows lowered" for 4; NULL for a number that FACS does not name. */
 const char *mx_action_unit_words(int number);
+
+/* A pretrained network that a model of the method cnn-pso-svm reads. It is an ONNX file of its own,
+ * which the caller runs. Its input is one image of floats, each (level - mean) / deviation. */
+typedef struct {
+    char name[64];   /* its file is NAME.onnx */
+    char sha256[65]; /* of that file, in lower-case hexadecimal */
+    int width, height;
+    bool channels_last;          /* 1 x height x width x 3, and otherwise 1 x 3 x height x width */
+    bool blue_first;             /* blue, green, red, and otherwise red, green, blue */
+    float mean[3], deviation[3]; /* in levels from 0 to 255, and in the input's order */
+    int feature_count;           /* floats in its first output */
+} mx_backbone;
 
 /* The networks that find faces and their landmarks. */
 typedef struct mx_finder mx_finder;

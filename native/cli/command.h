@@ -83,6 +83,11 @@ typedef struct {
      .type = MX_OPTION_TEXT,                                                                       \
      .value = "FILE",                                                                              \
      .help = "a model file to use in place of the built-in one"}
+#define MX_BACKBONES_OPTION                                                                        \
+    {.name = "backbones",                                                                          \
+     .type = MX_OPTION_TEXT,                                                                       \
+     .value = "LIST",                                                                              \
+     .help = "for cnn-pso-svm: names, ONNX files or folders, with commas between"}
 #define MX_FPS_OPTION                                                                              \
     {.name = "fps",                                                                                \
      .type = MX_OPTION_NUMBER,                                                                     \
