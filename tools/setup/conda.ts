@@ -6,7 +6,15 @@ import { withLock } from "./lock.js";
 import { Failure, isOnPath, run } from "./process.js";
 
 export type EnvironmentName =
-  "native" | "emscripten" | "binaryen" | "lint" | "neon" | "python" | "pip";
+  | "native"
+  | "emscripten"
+  | "binaryen"
+  | "lint"
+  | "neon"
+  | "python"
+  | "pip"
+  | "encoder"
+  | "pipeline";
 
 /** Shell set-up often makes these functions, and leaves the program's path in a variable. */
 export const condaTool =

@@ -1,6 +1,6 @@
 """A spotter with no learning, written with OpenCV, whose figures stand beside ours.
 
-    python tests/bench/spotter.py MICROEXPR CHOOSE.csv REPORT.csv
+    python tests/bench/peers/spotter.py MICROEXPR CHOOSE.csv REPORT.csv
 
 It takes dense flow against a reference frame, less the nose's motion; averages the strongest fifth
 of the vectors in 13 regions; low-passes; finds peaks by prominence; grows each to a third of its
