@@ -96,11 +96,11 @@ def cut_crop(frame: np.ndarray, points: np.ndarray, face: np.ndarray) -> np.ndar
     return cv2.resize(large, (CROP_PX, CROP_PX), interpolation=cv2.INTER_AREA)
 
 
-def pixels_around(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def pixels_around(centres: np.ndarray, side: int) -> tuple[np.ndarray, np.ndarray]:
     """The rows and columns of a square about each centre: [centre, pixel]."""
     rows, columns = np.mgrid[(slice(-REGION_RADIUS_PX, REGION_RADIUS_PX + 1),) * 2]
     return tuple(
-        np.clip(np.rint(middle)[:, None] + steps.ravel(), 0, CROP_PX - 1).astype(int)
+        np.clip(np.rint(middle)[:, None] + steps.ravel(), 0, side - 1).astype(int)
         for middle, steps in ((centres.imag, rows), (centres.real, columns))
     )
 
@@ -109,7 +109,8 @@ def follow_regions(crops: list[np.ndarray], face: np.ndarray) -> np.ndarray:
     """Each region's shift since the first crop: [frame, region, xy]."""
     dis = cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     dis.setFinestScale(1)
-    nose, regions = pixels_around(face[[RIGID.index(NOSE)]]), pixels_around(face[len(RIGID) :])
+    nose = pixels_around(face[[RIGID.index(NOSE)]], len(crops[0]))
+    regions = pixels_around(face[len(RIGID) :], len(crops[0]))
     shifts = []
     for crop in crops:
         flow = dis.calc(crops[0], crop, None)
