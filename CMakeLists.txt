@@ -7,6 +7,7 @@ project(microexpr VERSION ${package_version} LANGUAGES C)
 
 option(MX_PROGRAM "Build the command-line program" ON)
 option(MX_TESTS "Build the tests" OFF)
+option(MX_FUZZ "Build the fuzz targets, which need clang" OFF)
 option(MX_WERROR "Fail on compiler warnings" OFF)
 set(MX_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -23,6 +24,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla -Wstrict-prototypes
 if(MX_SANITIZE)
   add_compile_options(-fsanitize=${MX_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${MX_SANITIZE})
+endif()
+
+if(MX_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 if(NOT CMAKE_CROSSCOMPILING)
@@ -42,7 +47,9 @@ else()
   endif()
   include(cmake/install.cmake)
 endif()
-if(MX_TESTS AND NOT CMAKE_SYSTEM_NAME STREQUAL "WASI") # its tests are those of the package
+if(MX_FUZZ)
+  add_subdirectory(tests/fuzz)
+elseif(MX_TESTS AND NOT CMAKE_SYSTEM_NAME STREQUAL "WASI") # its tests are those of the package
   enable_testing()
   add_subdirectory(tests)
 endif()

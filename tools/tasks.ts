@@ -5,6 +5,7 @@ import { join, relative, resolve } from "node:path";
 import { measureModel, measureTrials } from "../models/measure.ts";
 import { checkData, remakeModel, trainTrials } from "../models/remake.ts";
 import { build } from "./build.ts";
+import { fuzz } from "./checks/fuzz.ts";
 import { format } from "./checks/lint.ts";
 import { runStages, testEnvironment } from "./checks/stages.ts";
 import { serve } from "./demo/server.ts";
@@ -92,6 +93,7 @@ const tasks: Record<string, (args: string[]) => number | Promise<number>> = {
   prepare: () => packageOnly({}),
   prepack: () => packageOnly({ withTraining: true }),
   test: runStages,
+  fuzz,
   lint: () => runStages(["lint"]),
   format,
   bench,

@@ -1,53 +1,14 @@
 #include "system/file.h"
 
 #include "base/memory.h"
+#include "system/inputs.h"
 
 #include <errno.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-typedef struct {
-    dev_t device;
-    ino_t inode;
-} file_identity;
-
-static struct {
-    atomic_flag lock;
-    file_identity *files;
-    size_t count, capacity;
-} inputs = {.lock = ATOMIC_FLAG_INIT};
-
-static void lock_inputs(void) {
-    while (atomic_flag_test_and_set(&inputs.lock)) continue;
-}
-
-static bool remember_input(const struct stat *status, mx_error *error) {
-    if (!S_ISREG(status->st_mode)) return true;
-    lock_inputs();
-    file_identity *files =
-        mx_grow(inputs.files, &inputs.capacity, inputs.count + 1, sizeof *files, error);
-    if (files) {
-        files[inputs.count++] = (file_identity){status->st_dev, status->st_ino};
-        inputs.files = files;
-    }
-    atomic_flag_clear(&inputs.lock);
-    return files != NULL;
-}
-
-bool mx_file_is_input(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) return false;
-    bool found = false;
-    lock_inputs();
-    for (size_t at = 0; at < inputs.count && !found; at++)
-        found = inputs.files[at].device == status.st_dev && inputs.files[at].inode == status.st_ino;
-    atomic_flag_clear(&inputs.lock);
-    return found;
-}
 
 FILE *mx_file_open(const char *path, mx_error *error) {
     FILE *stream = fopen(path, "rb");
@@ -56,7 +17,7 @@ FILE *mx_file_open(const char *path, mx_error *error) {
         mx_set_error(error, MX_ERROR_SYSTEM, "%s", strerror(errno));
     else if (S_ISDIR(status.st_mode))
         mx_set_error(error, MX_ERROR_INPUT, "this is a folder, where a file is needed");
-    else if (remember_input(&status, error))
+    else if (mx_inputs_add(&status, error))
         return stream;
     if (stream) fclose(stream);
     mx_prefix_error(error, "%s", path);
@@ -66,7 +27,7 @@ FILE *mx_file_open(const char *path, mx_error *error) {
 FILE *mx_standard_input(void) {
     struct stat status;
     mx_error ignored;
-    if (fstat(STDIN_FILENO, &status) == 0) remember_input(&status, &ignored);
+    if (fstat(STDIN_FILENO, &status) == 0) mx_inputs_add(&status, &ignored);
     return stdin;
 }
 

@@ -17,8 +17,6 @@ typedef struct {
 FILE *mx_file_open(const char *path, mx_error *error);
 /* Standard input, remembered in the same way. */
 FILE *mx_standard_input(void);
-/* Whether mx_file_open has opened the file at `path`, under any name. */
-bool mx_file_is_input(const char *path);
 /* Reads a whole file, and refuses one over `max_bytes`. */
 bool mx_file_read(const char *path, size_t max_bytes, mx_bytes *bytes, mx_error *error);
 bool mx_file_exists(const char *path);

@@ -1,6 +1,7 @@
 #include "system/output.h"
 
 #include "system/clock.h"
+#include "system/inputs.h"
 #include "system/interrupt.h"
 
 #include <errno.h>
@@ -13,7 +14,7 @@ static bool fail_to_write(const char *path, mx_error *error) {
 }
 
 static bool refuse_input(const char *path, mx_error *error) {
-    if (!mx_file_is_input(path)) return true;
+    if (!mx_inputs_hold(path)) return true;
     return mx_fail(error, MX_ERROR_INPUT,
                    "%s is an input, and will not be overwritten; choose another name", path);
 }

@@ -38,7 +38,7 @@ function zip(files: Record<string, string>): Buffer {
 const escaped = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
 /** As Excel stores it, unless text is to be `inline`: then in runs, as some libraries write it. */
-export function workbook(tables: Table[], { inline = false } = {}): Buffer {
+export function workbookParts(tables: Table[], { inline = false } = {}): Record<string, string> {
   const texts: string[] = [];
   const cell = (value: Cell, place: string) => {
     if (typeof value === "number") return `<c r="${place}"><v>${value}</v></c>`;
@@ -69,7 +69,11 @@ export function workbook(tables: Table[], { inline = false } = {}): Buffer {
   files["xl/workbook.xml"] =
     `<workbook xmlns:r="urn:r"><sheets>${sheets.join("")}</sheets></workbook>`;
   files["xl/_rels/workbook.xml.rels"] = `<Relationships>${relations.join("")}</Relationships>`;
-  return zip(files);
+  return files;
+}
+
+export function workbook(tables: Table[], options?: { inline?: boolean }): Buffer {
+  return zip(workbookParts(tables, options));
 }
 
 export function csv(table: Table, separator = ",", lineEnd = "\n"): string {
@@ -92,7 +96,10 @@ export function saveAs(name: string, content: Buffer | string, folder = scratch(
   return join(folder, name);
 }
 
-const built = JSON.parse(microexpr(["info", "--json"]).stdout) as { features: { xlsx: boolean } };
-
 /** Options for a test that reads a workbook. */
-export const needsExcel = { skip: !built.features.xlsx && "this build lacks libzip or libxml2" };
+export const needsExcel = {
+  get skip() {
+    const built = JSON.parse(microexpr(["info", "--json"]).stdout) as { features: { xlsx: boolean } };
+    return !built.features.xlsx && "this build lacks libzip or libxml2";
+  },
+};

@@ -6,6 +6,7 @@ import { browserProgram } from "../setup/browsers.ts";
 import { environment, referencePython } from "../setup/conda.ts";
 import { Failure, say } from "../setup/process.js";
 import { type Preset, toolchainOf } from "../setup/toolchains.ts";
+import { fuzzBriefly } from "./fuzz.ts";
 import { linters } from "./lint.ts";
 import { type Tally, runCTests, runNodeTests } from "./runners.ts";
 import { readSource, sourcesMatching } from "./sources.ts";
@@ -74,6 +75,7 @@ const stages = new Map<string, Stage>([
   ["cli", commandLine],
   ["sanitize", () => runCTests(buildForTests("sanitize"))],
   ["sanitize-cli", sanitizedCommandLine],
+  ["fuzz", fuzzBriefly],
   ["wasm", () => runCTests(buildForTests("wasm"))],
   ["package", npmPackage],
   ["browser", inBrowsers],

@@ -7,7 +7,7 @@ import { condaTool, environment, isInstalled } from "./conda.ts";
 import { libcsv, stb } from "./libraries.ts";
 import { wasiLibraries, wasiRoot } from "./wasi.ts";
 
-export type Preset = "native" | "sanitize" | "wasm" | "wasi" | "neon";
+export type Preset = "native" | "sanitize" | "fuzz" | "wasm" | "wasi" | "neon";
 
 export interface Toolchain {
   env: NodeJS.ProcessEnv;
@@ -52,6 +52,15 @@ function nativeToolchain(): Toolchain {
   return { env, settings };
 }
 
+/** The linters' clang comes with libFuzzer. */
+function fuzzToolchain(): Toolchain {
+  const libraries = join(environment("native"), "lib");
+  const { env, settings } = nativeToolchain();
+  settings.CMAKE_C_COMPILER = join(environment("lint"), "bin", "clang");
+  settings.CMAKE_EXE_LINKER_FLAGS = `-Wl,-rpath,${libraries}`;
+  return { env, settings };
+}
+
 function wasmToolchain(): Toolchain {
   const prefix = environment("emscripten");
   const { env, settings } = fromPrefixes([prefix], {
@@ -77,6 +86,7 @@ function wasiToolchain(): Toolchain {
 }
 
 export function toolchainOf(preset: Preset): Toolchain {
+  if (preset === "fuzz") return fuzzToolchain();
   if (preset === "wasi") return wasiToolchain();
   if (preset === "wasm") return wasmToolchain();
   if (preset === "neon") return fromPrefixes([environment("native"), environment("neon")]);

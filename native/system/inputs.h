@@ -1,0 +1,16 @@
+/* The files that this run reads or was told of, which no output may replace. A file is known by
+ * its device and inode, so under any name or link. Any thread may call these. */
+#ifndef MX_SYSTEM_INPUTS_H
+#define MX_SYSTEM_INPUTS_H
+
+#include "base/error.h"
+
+#include <sys/stat.h>
+
+/* Only regular files count. */
+bool mx_inputs_add(const struct stat *status, mx_error *error);
+/* For a file that may never be opened, or only later. A folder stands for the files in it. */
+bool mx_inputs_add_path(const char *path, mx_error *error);
+bool mx_inputs_hold(const char *path);
+
+#endif

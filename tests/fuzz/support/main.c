@@ -1,0 +1,41 @@
+/* libFuzzer's entry. FUZZ_TARGET names the target, and FUZZ_SECONDS ends the run. Time is the
+ * processor's, not the clock's, so that a busy machine neither shortens a run nor fails one. */
+#include "fuzz/support/fuzz.h"
+
+#include <signal.h>
+#include <sys/time.h>
+
+enum { MAX_SECONDS_PER_INPUT = 10 };
+
+static void (*target)(fuzz_input);
+static volatile sig_atomic_t seconds_left, seconds_on_input;
+
+static void count_second(int number) {
+    (void)number;
+    if (++seconds_on_input > MAX_SECONDS_PER_INPUT) abort();
+    /* libFuzzer takes this as a request to end after the present input. */
+    if (seconds_left > 0 && --seconds_left == 0) raise(SIGUSR1);
+}
+
+int LLVMFuzzerInitialize(int *count, char ***arguments);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerInitialize(int *count, char ***arguments) {
+    (void)count, (void)arguments;
+    const char *wanted = getenv("FUZZ_TARGET"), *seconds = getenv("FUZZ_SECONDS");
+#define FUZZ_TARGET(name)                                                                          \
+    if (wanted && strcmp(wanted, #name) == 0) target = fuzz_##name;
+#include "fuzz/targets.def"
+    require(target);
+    seconds_left = seconds ? (int)strtol(seconds, NULL, 10) : 0;
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = count_second, .sa_flags = SA_RESTART}, NULL);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_interval = {1, 0}, .it_value = {1, 0}}, NULL);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    seconds_on_input = 0;
+    allow_vector_loads(false);
+    target((fuzz_input){data, size});
+    return 0;
+}
