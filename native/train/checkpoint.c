@@ -9,12 +9,15 @@
 #include <limits.h>
 
 static const char ARCHITECTURE[] = "microexpr-checkpoint";
+enum { FORMAT = 1 }; /* also of a file that does not say */
+/* It starts a name's hash. Later releases keep it, or they would not find what this one left. */
+static const char FIRST_RELEASE[] = "0.1.0";
 
 bool mx_checkpoint_path(const char *folder, mx_examples examples, const mx_recipe *recipe,
                         char path[MX_MAX_PATH], mx_error *error) {
     mx_setting_list settings = {0};
     mx_list_recipe(recipe, &settings);
-    uint64_t hash = mx_hash_text(mx_hash_text(0, mx_version()), mx_simd_name(mx_best_simd()));
+    uint64_t hash = mx_hash_text(mx_hash_text(0, FIRST_RELEASE), mx_simd_name(mx_best_simd()));
     for (int i = 0; i < settings.count; i++) hash = mx_hash_text(hash, settings.items[i].value);
     hash = mx_hash_observations(mx_hash_labels(hash, examples), examples);
     return mx_path_format(path, error, "%s/%016" PRIx64 ".training", folder, hash);
@@ -38,6 +41,17 @@ bool mx_checkpoint_write(const char *path, const mx_checkpoint *checkpoint,
     return ok && mx_gguf_save(file, path, error);
 }
 
+static bool check_format(const mx_gguf *file, mx_error *error) {
+    int format = FORMAT;
+    if (mx_gguf_has(file, "format") && !mx_gguf_get_int(file, "format", 1, INT_MAX, &format, error))
+        return false;
+    return format <= FORMAT ||
+           mx_fail(error, MX_ERROR_UNAVAILABLE,
+                   "the checkpoint has format version %d, but microexpr %s reads up to version %d; "
+                   "update microexpr, or remove the file",
+                   format, mx_version(), FORMAT);
+}
+
 bool mx_checkpoint_read(const char *path, mx_checkpoint *checkpoint, mx_trainer *trainer,
                         mx_error *error) {
     mx_gguf_file file;
@@ -45,7 +59,7 @@ bool mx_checkpoint_read(const char *path, mx_checkpoint *checkpoint, mx_trainer 
     int rests;
     const void *state;
     bool ok =
-        mx_gguf_load(path, ARCHITECTURE, &file, error) &&
+        mx_gguf_load(path, ARCHITECTURE, &file, error) && check_format(file.gguf, error) &&
         mx_gguf_get_int(file.gguf, "epochs_done", 1, SHRT_MAX, &found.epochs_done, error) &&
         mx_gguf_get_float(file.gguf, "loss", &found.loss, error) &&
         mx_gguf_get_float(file.gguf, "damping", &found.damping, error) &&

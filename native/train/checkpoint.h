@@ -18,7 +18,7 @@ bool mx_checkpoint_path(const char *folder, mx_examples examples, const mx_recip
                         char path[MX_MAX_PATH], mx_error *error);
 bool mx_checkpoint_write(const char *path, const mx_checkpoint *checkpoint,
                          const mx_trainer *trainer, mx_error *error);
-/* On failure, both are as they were. */
+/* On failure, both are as they were. MX_ERROR_UNAVAILABLE means a newer format, not damage. */
 bool mx_checkpoint_read(const char *path, mx_checkpoint *checkpoint, mx_trainer *trainer,
                         mx_error *error);
 

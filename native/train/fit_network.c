@@ -117,14 +117,15 @@ static float run_epoch(training *run) {
 }
 
 /* Goes to the first epoch, or to where an earlier run left its checkpoint. */
-static void find_start(training *run) {
+static bool find_start(training *run, mx_error *error) {
     const mx_stage *stage = run->stage;
-    mx_error problem;
     if (stage->checkpoint && mx_file_exists(stage->checkpoint)) {
-        if (!mx_checkpoint_read(stage->checkpoint, &run->reached, run->trainer, &problem))
-            mx_note("Starting afresh, as the checkpoint is of no use: %s", problem.message);
-        else
+        if (mx_checkpoint_read(stage->checkpoint, &run->reached, run->trainer, error))
             mx_note("Resuming after epoch %d of %d", run->reached.epochs_done, run->epochs);
+        else if (error->status == MX_ERROR_UNAVAILABLE || error->status == MX_ERROR_MEMORY)
+            return false; /* the file may be sound, so it is not replaced */
+        else
+            mx_note("Starting afresh, as the checkpoint is of no use: %s", error->message);
     }
     const int count = stage->examples.count, batch_size = stage->recipe->batch_size;
     const int64_t batches = (count + batch_size - 1) / batch_size;
@@ -132,6 +133,7 @@ static void find_start(training *run) {
     for (int epoch = 0; epoch < run->reached.epochs_done; epoch++) shuffle_examples(run, epoch);
     run->step = run->reached.epochs_done * batches;
     run->steps = run->epochs * batches;
+    return true;
 }
 
 static bool is_finished(const training *run) {
@@ -156,7 +158,7 @@ static bool advance(training *run, mx_error *error) {
 
 static bool run_epochs(training *run, mx_error *error) {
     const mx_stage *stage = run->stage;
-    find_start(run);
+    if (!find_start(run, error)) return false;
     mx_progress_start(&run->progress, mx_stage_title(stage, "Training the network"),
                       (int64_t)(run->epochs - run->reached.epochs_done) * stage->examples.count);
     /* The first checkpoint is due at once, so that a folder that cannot be written shows early. */

@@ -45,7 +45,9 @@ const CODING: Table = [
 function codingSheets(): Buffer[] {
   const sheets = [...spellings(CODING), csv(CODING.slice(1)), "smic,s1,s1_ne_01,0\n"];
   return [0, 1, 3, 4, 5, 6].flatMap((kind) =>
-    sheets.map((sheet, classes) => Buffer.concat([Buffer.of(kind, classes + 2), Buffer.from(sheet)])),
+    sheets.map((sheet, classes) =>
+      Buffer.concat([Buffer.of(kind, classes + 2), Buffer.from(sheet)]),
+    ),
   );
 }
 
@@ -70,7 +72,11 @@ function exifs(): Buffer[] {
 }
 
 export const targets: Record<string, Target> = {
-  action_units: { seeds: () => ACTION_UNITS, sources: /^native\/io\/action_units\.c/, briefRuns: 5000 },
+  action_units: {
+    seeds: () => ACTION_UNITS,
+    sources: /^native\/io\/action_units\.c/,
+    briefRuns: 5000,
+  },
   coding_sheet: {
     seeds: codingSheets,
     sources: /^native\/(dataset\/(coding_sheet|kinds|naming)|io\/sheet)\.c/,

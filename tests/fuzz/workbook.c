@@ -21,7 +21,8 @@ static void save_archive(const char *path, const char *text, const char *end) {
     }
     if (zip_close(archive) != 0) zip_discard(archive);
     static uint8_t bytes[1 << 18];
-    zip_int64_t size = zip_source_open(memory) == 0 ? zip_source_read(memory, bytes, sizeof bytes) : 0;
+    zip_int64_t size =
+        zip_source_open(memory) == 0 ? zip_source_read(memory, bytes, sizeof bytes) : 0;
     save_as(path, (fuzz_input){bytes, size > 0 ? (size_t)size : 0});
     zip_source_free(memory);
 }

@@ -14,8 +14,14 @@ export function checkpointedRun(folder: string, model: string): Argument[] {
 
 /** Three flow files, then three videos, of a subject that no fixture was trained on. */
 export function unseenClips(): string {
-  const [flows, videos] = [false, true].map((frames) => makeClips({ first: 9, subjects: 1, frames }));
-  const rows = flows.rows.map((row) => ({ ...row, path: join(flows.folder, row.path), landmarks: "" }));
+  const [flows, videos] = [false, true].map((frames) =>
+    makeClips({ first: 9, subjects: 1, frames }),
+  );
+  const rows = flows.rows.map((row) => ({
+    ...row,
+    path: join(flows.folder, row.path),
+    landmarks: "",
+  }));
   return writeManifest(videos.folder, "both.csv", [...rows, ...videos.rows]);
 }
 

@@ -99,7 +99,9 @@ export function saveAs(name: string, content: Buffer | string, folder = scratch(
 /** Options for a test that reads a workbook. */
 export const needsExcel = {
   get skip() {
-    const built = JSON.parse(microexpr(["info", "--json"]).stdout) as { features: { xlsx: boolean } };
+    const built = JSON.parse(microexpr(["info", "--json"]).stdout) as {
+      features: { xlsx: boolean };
+    };
     return !built.features.xlsx && "this build lacks libzip or libxml2";
   },
 };

@@ -60,7 +60,9 @@ function runTarget(root: string, name: string, target: Target, seconds = 0): Pro
     const options = { cwd, env, maxBuffer: Infinity };
     execFile(program, ["-print_funcs=0", ...args], options, (error, _, log) => {
       if (error) console.log(log.replace(/^#\d+\t.*\n/gm, ""));
-      const outcome = error ? `FAILED; the input is in ${relative(repository, cwd)}` : summaryOf(log);
+      const outcome = error
+        ? `FAILED; the input is in ${relative(repository, cwd)}`
+        : summaryOf(log);
       console.log(`fuzz ${name}: ${outcome}`);
       resolve(!error);
     });

@@ -20,9 +20,9 @@ typedef struct {
 
 /* What must hold for any input. */
 #define require(condition)                                                                         \
-    ((condition) ? (void)0                                                                         \
-                 : (fprintf(stderr, "%s:%d: not so: %s\n", __FILE__, __LINE__, #condition),        \
-                    abort()))
+    ((condition)                                                                                   \
+         ? (void)0                                                                                 \
+         : (fprintf(stderr, "%s:%d: not so: %s\n", __FILE__, __LINE__, #condition), abort()))
 
 /* Returns `ok`. A call that failed must have said why, in an error that was all zeros before. */
 static inline bool succeeded(bool ok, const mx_error *error) {

@@ -28,7 +28,8 @@ int LLVMFuzzerInitialize(int *count, char ***arguments) {
 #include "fuzz/targets.def"
     require(target);
     seconds_left = seconds ? (int)strtol(seconds, NULL, 10) : 0;
-    sigaction(SIGPROF, &(struct sigaction){.sa_handler = count_second, .sa_flags = SA_RESTART}, NULL);
+    sigaction(SIGPROF, &(struct sigaction){.sa_handler = count_second, .sa_flags = SA_RESTART},
+              NULL);
     setitimer(ITIMER_PROF, &(struct itimerval){.it_interval = {1, 0}, .it_value = {1, 0}}, NULL);
     return 0;
 }
