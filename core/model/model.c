@@ -8,9 +8,12 @@
 /* Calibration never goes near it. Below it, a score over the temperature could overflow. */
 static const float LOWEST_TEMPERATURE = 1e-4F;
 static const float HIGHEST_MAGNIFICATION = 1000;
+/* Training never goes near it either. Above it, a logit could overflow. */
+static const float HIGHEST_UNIT_WEIGHT = 1e20F;
 
 const char *mx_method_name(mx_method method) {
-    static const char *const names[MX_METHOD_COUNT] = {"idsscnn", "flow-svm", "fused"};
+    static const char *const names[MX_METHOD_COUNT] = {"idsscnn", "flow-svm", "fused",
+                                                       "cnn-pso-svm"};
     return names[method];
 }
 
@@ -38,12 +41,20 @@ mx_calibration mx_no_calibration(void) {
     return calibration;
 }
 
-void mx_model_close(mx_model *model) {
-    if (!model) return;
-    mx_graph_free(&model->graph);
+void mx_model_drop_classifiers(mx_model *model) {
     mx_trees_free(&model->trees);
     mx_svm_free(&model->svm);
     mx_svm_free(&model->flow_svm);
+    mx_selection_free(&model->selection);
+    mx_selection_free(&model->flow_selection);
+    mx_free(model->unit_weights);
+    model->unit_weights = NULL;
+}
+
+void mx_model_close(mx_model *model) {
+    if (!model) return;
+    mx_graph_free(&model->graph);
+    mx_model_drop_classifiers(model);
     mx_free(model->provenance.subjects);
     mx_free(model);
 }
@@ -62,6 +73,13 @@ int mx_model_action_unit(const mx_model *model, int index) {
 }
 
 mx_preprocessing mx_model_preprocessing(const mx_model *model) { return model->preprocessing; }
+
+int mx_model_format(const mx_model *model) {
+    const bool fits_first = !model->selection.kept && !model->flow_selection.kept &&
+                            model->preprocessing.flow_method == MX_FLOW_TVL1 &&
+                            model->preprocessing.apex_finder == MX_APEX_FLOW;
+    return fits_first ? 1 : 2;
+}
 
 /* The node of one of the graph's inputs, or -1. */
 static int input_node(const mx_graph *graph, int input) {
@@ -155,6 +173,14 @@ static bool check_graph(const mx_model *model, mx_error *error) {
            check_output_node(graph, nodes.logits, "logits", mx_logit_count(&model->outputs), error);
 }
 
+static bool check_selection(const mx_selection *selection, int width, mx_error *error) {
+    if (selection->kept && selection->width != width)
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "expected a selection among %d features, got one among %d", width,
+                       selection->width);
+    return mx_selection_check(selection, error);
+}
+
 static bool check_svm(const mx_svm *svm, int features, int classes, mx_error *error) {
     if (svm->shape.feature_count != features || svm->shape.class_count != classes)
         return mx_fail(error, MX_ERROR_INPUT,
@@ -165,33 +191,57 @@ static bool check_svm(const mx_svm *svm, int features, int classes, mx_error *er
 
 static bool check_experts(const mx_model *model, mx_error *error) {
     const mx_outputs *outputs = &model->outputs;
-    if (model->head != MX_HEAD_SVM)
-        return mx_fail(error, MX_ERROR_INPUT, "expected the method %s to have the head svm, got %s",
-                       mx_method_name(model->method), mx_head_name(model->head));
     if (!mx_model_has_network(model) && mx_logit_count(outputs) > outputs->class_count)
         return mx_fail(error, MX_ERROR_INPUT, "a model without a network can only tell classes");
     for (int i = 0; i < mx_expert_count(model); i++)
         if (!(model->expert_weights[i] >= 0 && model->expert_weights[i] <= 1 / LOWEST_TEMPERATURE))
             return mx_fail(error, MX_ERROR_INPUT, "an expert's weight of %g is impossible",
                            model->expert_weights[i]);
-    return check_svm(&model->flow_svm, MX_FLOW_GRID_FLOATS, outputs->class_count, error);
+    return check_selection(&model->flow_selection, MX_FLOW_GRID_FLOATS, error) &&
+           check_svm(&model->flow_svm,
+                     mx_selected_count(&model->flow_selection, MX_FLOW_GRID_FLOATS),
+                     outputs->class_count, error);
 }
 
-static bool check_head(const mx_model *model, mx_error *error) {
+/* `width` counts the features before selection. */
+static bool check_head(const mx_model *model, int width, mx_error *error) {
+    if (!check_selection(&model->selection, width, error)) return false;
+    const int features = mx_selected_count(&model->selection, width);
     if (model->head == MX_HEAD_SVM)
-        return check_svm(&model->svm, MX_FEATURE_COUNT, model->outputs.class_count, error);
+        return check_svm(&model->svm, features, model->outputs.class_count, error);
     if (model->head != MX_HEAD_XGBOOST) return true;
     mx_trees_shape shape = model->trees.shape;
-    if (shape.feature_count != MX_FEATURE_COUNT || shape.class_count != model->outputs.class_count)
-        return mx_fail(
-            error, MX_ERROR_INPUT, "expected trees from %d features to %d classes, got %d and %d",
-            MX_FEATURE_COUNT, model->outputs.class_count, shape.feature_count, shape.class_count);
+    if (shape.feature_count != features || shape.class_count != model->outputs.class_count)
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "expected trees from %d features to %d classes, got %d and %d", features,
+                       model->outputs.class_count, shape.feature_count, shape.class_count);
     return mx_trees_check(&model->trees, error);
+}
+
+static bool check_backbones(const mx_model *model, mx_error *error) {
+    if (!model->selection.kept || model->outputs.has_nature)
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "expected a model with backbones to scale their features, and to tell only "
+                       "classes and action units");
+    for (int i = 0; i < model->outputs.unit_count * model->selection.count; i++)
+        if (!(fabsf(model->unit_weights[i]) <= HIGHEST_UNIT_WEIGHT))
+            return mx_fail(error, MX_ERROR_INPUT, "an action unit's weight of %g is impossible",
+                           model->unit_weights[i]);
+    return mx_backbones_check(&model->backbones, error) &&
+           check_head(model, mx_backbones_feature_count(&model->backbones), error);
+}
+
+static bool check_method(const mx_model *model, mx_error *error) {
+    if (model->method != MX_METHOD_IDSSCNN && model->head != MX_HEAD_SVM)
+        return mx_fail(error, MX_ERROR_INPUT, "expected the method %s to have the head svm, got %s",
+                       mx_method_name(model->method), mx_head_name(model->head));
+    return (mx_expert_count(model) == 0 || check_experts(model, error)) &&
+           (!mx_model_has_backbones(model) || check_backbones(model, error)) &&
+           (!mx_model_has_network(model) ||
+            (check_graph(model, error) && check_head(model, MX_FEATURE_COUNT, error)));
 }
 
 bool mx_model_check(const mx_model *model, mx_error *error) {
     return check_outputs(&model->outputs, error) && check_settings(model, error) &&
-           (model->method == MX_METHOD_IDSSCNN || check_experts(model, error)) &&
-           (!mx_model_has_network(model) ||
-            (check_graph(model, error) && check_head(model, error)));
+           check_method(model, error);
 }

@@ -3,13 +3,15 @@
 #define MX_MODEL_MODEL_H
 
 #include "learn/calibration.h"
+#include "learn/selection.h"
 #include "learn/svm.h"
 #include "learn/trees.h"
+#include "model/backbone.h"
 #include "model/preprocessing.h"
 #include "nn/idsscnn.h"
 
 enum {
-    MX_MODEL_FORMAT = 1,
+    MX_MODEL_FORMAT = 2,   /* the newest; mx_model_format gives a model's own */
     MX_FACS_NUMBERS = 100, /* action units are numbered below this */
     MX_FLOW_GRID_SIDE = 28,
     MX_FLOW_GRID_FLOATS = 3 * MX_FLOW_GRID_SIDE * MX_FLOW_GRID_SIDE, /* pipeline/flow_grid.h */
@@ -27,9 +29,10 @@ typedef enum {
 } mx_nature;
 
 typedef enum {
-    MX_METHOD_IDSSCNN,  /* the network's features, then a head */
-    MX_METHOD_FLOW_SVM, /* the first expert alone; it has no network */
-    MX_METHOD_FUSED,    /* all three experts */
+    MX_METHOD_IDSSCNN,     /* the network's features, then a head */
+    MX_METHOD_FLOW_SVM,    /* the first expert alone; it has no network */
+    MX_METHOD_FUSED,       /* all three experts */
+    MX_METHOD_CNN_PSO_SVM, /* the features of backbones, which the host runs, then an SVM */
     MX_METHOD_COUNT,
 } mx_method;
 
@@ -42,7 +45,7 @@ typedef enum {
     MX_EXPERT_COUNT,
 } mx_expert;
 
-/* What turns the features into class scores. The methods with experts have MX_HEAD_SVM. */
+/* What turns the features into class scores. All methods but IDSSCNN have MX_HEAD_SVM. */
 typedef enum { MX_HEAD_XGBOOST, MX_HEAD_SOFTMAX, MX_HEAD_SVM, MX_HEAD_COUNT } mx_head;
 
 const char *mx_head_name(mx_head head);
@@ -96,26 +99,40 @@ struct mx_model {
     mx_graph graph;
     /* The features are this share of those from both streams, and the rest from flow alone. */
     float appearance_weight;
-    bool averages_mirror; /* and they are the mean of a clip's and its mirror image's */
+    bool averages_mirror;   /* and they are the mean of a clip's and its mirror image's */
+    mx_backbones backbones; /* their features take the network's place; none for other methods */
+    mx_selection selection; /* of the features that the trees or `svm` see */
     mx_head head;
     mx_trees trees; /* for MX_HEAD_XGBOOST */
-    mx_svm svm;     /* on the features: for MX_HEAD_SVM, in a model with a network */
+    mx_svm svm;     /* on the features: for MX_HEAD_SVM, in a model that has features */
     mx_method method;
     mx_svm flow_svm; /* for the methods with experts */
+    mx_selection flow_selection;
     float expert_weights[MX_EXPERT_COUNT];
+    /* With backbones, each action unit's logit is linear in the selected features. */
+    float *unit_weights; /* [unit][feature] */
+    float unit_offsets[MX_MAX_ACTION_UNITS];
     mx_calibration calibration;
     mx_provenance provenance;
     uint32_t checksum; /* of the file that it was read from */
 };
 
 static inline bool mx_model_has_network(const mx_model *model) {
-    return model->method != MX_METHOD_FLOW_SVM;
+    return model->method == MX_METHOD_IDSSCNN || model->method == MX_METHOD_FUSED;
+}
+static inline bool mx_model_has_backbones(const mx_model *model) {
+    return model->method == MX_METHOD_CNN_PSO_SVM;
 }
 static inline int mx_expert_count(const mx_model *model) {
-    if (model->method == MX_METHOD_IDSSCNN) return 0;
-    return model->method == MX_METHOD_FUSED ? MX_EXPERT_COUNT : 1;
+    if (model->method == MX_METHOD_FUSED) return MX_EXPERT_COUNT;
+    return model->method == MX_METHOD_FLOW_SVM ? 1 : 0;
 }
 
+/* The oldest format that holds all of it: older programs read what they can, and refuse the rest.
+ */
+int mx_model_format(const mx_model *model);
+/* Frees all that names a class from features or flow, and keeps the network. */
+void mx_model_drop_classifiers(mx_model *model);
 mx_preprocessing mx_model_preprocessing(const mx_model *model);
 /* `stream` is MX_STREAM_SPATIAL or MX_STREAM_TEMPORAL. */
 bool mx_model_has_stream(const mx_model *model, int stream);

@@ -4,18 +4,30 @@
 #include "base/memory.h"
 #include "model/gguf_writer.h"
 #include "model/graph_file.h"
+#include "model/selection_file.h"
 #include "model/svm_file.h"
+#include "model/table_file.h"
 
 #include <limits.h>
 #include <string.h>
 
 static const char ARCHITECTURE[] = "microexpr";
 static const char NETWORK[] = "network", FEATURE_SVM[] = "svm", FLOW_SVM[] = "flow_svm";
+static const char SELECTION[] = "selection", FLOW_SELECTION[] = "flow_selection", UNITS[] = "units";
 /* A string takes at least this much of a file, which bounds how many it can hold. */
 enum { GGUF_STRING_BYTES = 8 };
 
 static bool has_feature_svm(const mx_model *model) {
-    return model->head == MX_HEAD_SVM && mx_model_has_network(model);
+    return model->head == MX_HEAD_SVM && model->method != MX_METHOD_FLOW_SVM;
+}
+
+static bool has_unit_weights(const mx_model *model) {
+    return mx_model_has_backbones(model) && model->outputs.unit_count > 0;
+}
+
+static mx_table unit_table(const mx_model *model) {
+    return (mx_table){"weights", MX_GGUF_F32, model->selection.count, model->outputs.unit_count,
+                      model->unit_weights};
 }
 
 /* ---- Writing ---- */
@@ -35,6 +47,11 @@ static void put_settings(mx_gguf_writer *file, const mx_model *model) {
     mx_gguf_put_float(file, "microexpr.appearance_weight", model->appearance_weight);
     mx_gguf_put_int(file, "microexpr.averages_mirror", model->averages_mirror);
     mx_gguf_put_string(file, "microexpr.head", mx_head_name(model->head));
+    if (mx_model_format(model) == 1) return;
+    mx_gguf_put_string(file, "preprocessing.flow",
+                       mx_flow_method_name(model->preprocessing.flow_method));
+    mx_gguf_put_string(file, "preprocessing.apex",
+                       mx_apex_finder_name(model->preprocessing.apex_finder));
 }
 
 static void put_tree_table(mx_gguf_writer *file, const char *name, mx_gguf_type type, int width,
@@ -54,7 +71,13 @@ static void put_trees(mx_gguf_writer *file, const mx_trees *trees) {
 static void put_classifiers(mx_gguf_writer *file, const mx_model *model) {
     if (model->head == MX_HEAD_XGBOOST) put_trees(file, &model->trees);
     if (has_feature_svm(model)) mx_svm_write(file, FEATURE_SVM, &model->svm);
+    mx_selection_write(file, SELECTION, &model->selection);
+    if (has_unit_weights(model)) {
+        mx_table_write(file, UNITS, unit_table(model));
+        mx_gguf_put_floats(file, "units.offsets", model->unit_offsets, model->outputs.unit_count);
+    }
     if (mx_expert_count(model) == 0) return;
+    mx_selection_write(file, FLOW_SELECTION, &model->flow_selection);
     mx_svm_write(file, FLOW_SVM, &model->flow_svm);
     mx_gguf_put_floats(file, "microexpr.expert_weights", model->expert_weights,
                        mx_expert_count(model));
@@ -95,13 +118,14 @@ bool mx_model_write(const mx_model *model, uint8_t **bytes, size_t *size, mx_err
     mx_gguf_writer *file;
     if (!mx_model_check(model, error) || !mx_gguf_writer_open(ARCHITECTURE, &file, error))
         return false;
-    mx_gguf_put_int(file, "microexpr.format", MX_MODEL_FORMAT);
+    mx_gguf_put_int(file, "microexpr.format", mx_model_format(model));
     mx_gguf_put_string(file, "microexpr.method", mx_method_name(model->method));
     put_outputs(file, &model->outputs);
     put_settings(file, model);
     put_calibration(file, model);
     put_provenance(file, &model->provenance);
     put_classifiers(file, model);
+    if (mx_model_has_backbones(model)) mx_backbones_write(file, &model->backbones);
     bool ok =
         (!mx_model_has_network(model) || mx_graph_write(file, NETWORK, &model->graph, error)) &&
         mx_gguf_writer_finish(file, bytes, size, error);
@@ -126,21 +150,53 @@ static bool get_count(const mx_gguf *file, const char *key, int *count, mx_error
     return mx_gguf_get_int(file, key, 0, INT_MAX, count, error);
 }
 
-static bool get_kind(const mx_gguf *file, mx_method *method, mx_error *error) {
-    int format;
-    if (!mx_gguf_get_int(file, "microexpr.format", 1, INT_MAX, &format, error)) return false;
-    if (format > MX_MODEL_FORMAT)
-        return mx_fail(error, MX_ERROR_INPUT,
-                       "the model has format version %d, but microexpr %s reads up to version %d; "
-                       "update microexpr",
-                       format, mx_version(), MX_MODEL_FORMAT);
+static bool refuse_name(const char *kind, const mx_name *name, mx_error *error) {
+    return mx_fail(error, MX_ERROR_INPUT,
+                   "expected %s that microexpr %s knows, got %s; update microexpr", kind,
+                   mx_version(), name->text);
+}
+
+static bool get_format(const mx_gguf *file, int *format, mx_error *error) {
+    if (!mx_gguf_get_int(file, "microexpr.format", 1, INT_MAX, format, error)) return false;
+    return *format <= MX_MODEL_FORMAT ||
+           mx_fail(error, MX_ERROR_INPUT,
+                   "the model has format version %d, but microexpr %s reads up to version %d; "
+                   "update microexpr",
+                   *format, mx_version(), MX_MODEL_FORMAT);
+}
+
+static bool get_method(const mx_gguf *file, mx_method *method, mx_error *error) {
     mx_name name;
     if (!get_name(file, "microexpr.method", &name, error)) return false;
     for (*method = 0; *method < MX_METHOD_COUNT; ++*method)
         if (strcmp(name.text, mx_method_name(*method)) == 0) return true;
-    return mx_fail(error, MX_ERROR_INPUT,
-                   "expected a method that microexpr %s knows, got %s; update microexpr",
-                   mx_version(), name.text);
+    return refuse_name("a method", &name, error);
+}
+
+static bool get_flow_method(const mx_gguf *file, mx_flow_method *method, mx_error *error) {
+    mx_name name;
+    if (!get_name(file, "preprocessing.flow", &name, error)) return false;
+    for (*method = 0; *method < MX_FLOW_METHODS; ++*method)
+        if (strcmp(name.text, mx_flow_method_name(*method)) == 0) return true;
+    return refuse_name("a kind of flow", &name, error);
+}
+
+static bool get_apex_finder(const mx_gguf *file, mx_apex_finder *finder, mx_error *error) {
+    mx_name name;
+    if (!get_name(file, "preprocessing.apex", &name, error)) return false;
+    for (*finder = 0; *finder < MX_APEX_FINDERS; ++*finder)
+        if (strcmp(name.text, mx_apex_finder_name(*finder)) == 0) return true;
+    return refuse_name("an apex finder", &name, error);
+}
+
+static bool get_additions_of_format_2(const mx_gguf *file, mx_model *model, mx_error *error) {
+    return get_flow_method(file, &model->preprocessing.flow_method, error) &&
+           get_apex_finder(file, &model->preprocessing.apex_finder, error) &&
+           (!mx_model_has_backbones(model) || mx_backbones_read(file, &model->backbones, error)) &&
+           (model->method == MX_METHOD_FLOW_SVM ||
+            mx_selection_read(file, SELECTION, &model->selection, error)) &&
+           (mx_expert_count(model) == 0 ||
+            mx_selection_read(file, FLOW_SELECTION, &model->flow_selection, error));
 }
 
 static bool get_outputs(const mx_gguf *file, mx_outputs *outputs, mx_error *error) {
@@ -171,8 +227,10 @@ static bool get_tree_table(const mx_gguf *file, const char *name, mx_gguf_type t
                    name, width);
 }
 
-static bool get_trees(const mx_gguf *file, int class_count, mx_trees *trees, mx_error *error) {
-    mx_trees_shape shape = {.feature_count = MX_FEATURE_COUNT, .class_count = class_count};
+static bool get_trees(const mx_gguf *file, mx_model *model, mx_error *error) {
+    mx_trees *trees = &model->trees;
+    mx_trees_shape shape = {.feature_count = mx_selected_count(&model->selection, MX_FEATURE_COUNT),
+                            .class_count = model->outputs.class_count};
     if (!mx_gguf_get_int(file, "trees.depth", 1, MX_MAX_TREE_DEPTH, &shape.depth, error))
         return false;
     int nodes = (1 << shape.depth) - 1;
@@ -198,13 +256,9 @@ static bool get_head(const mx_gguf *file, mx_model *model, mx_error *error) {
     if (!get_name(file, "microexpr.head", &name, error)) return false;
     while (model->head < MX_HEAD_COUNT && strcmp(name.text, mx_head_name(model->head)) != 0)
         model->head++;
-    if (model->head == MX_HEAD_COUNT)
-        return mx_fail(error, MX_ERROR_INPUT,
-                       "the model's head is %s, which microexpr %s does not know; update microexpr",
-                       name.text, mx_version());
+    if (model->head == MX_HEAD_COUNT) return refuse_name("a head", &name, error);
     if (has_feature_svm(model)) return mx_svm_read(file, FEATURE_SVM, &model->svm, error);
-    return model->head != MX_HEAD_XGBOOST ||
-           get_trees(file, model->outputs.class_count, &model->trees, error);
+    return model->head != MX_HEAD_XGBOOST || get_trees(file, model, error);
 }
 
 static bool get_floats(const mx_gguf *file, const char *key, int expected, float *values,
@@ -221,6 +275,15 @@ static bool get_experts(const mx_gguf *file, mx_model *model, mx_error *error) {
     return count == 0 ||
            (mx_svm_read(file, FLOW_SVM, &model->flow_svm, error) &&
             get_floats(file, "microexpr.expert_weights", count, model->expert_weights, error));
+}
+
+static bool get_unit_weights(const mx_gguf *file, mx_model *model, mx_error *error) {
+    if (!has_unit_weights(model)) return true;
+    const int count = model->outputs.unit_count;
+    model->unit_weights =
+        mx_allocate((size_t)model->selection.count, (size_t)count * sizeof(float), error);
+    return model->unit_weights && mx_table_read(file, UNITS, unit_table(model), error) &&
+           get_floats(file, "units.offsets", count, model->unit_offsets, error);
 }
 
 static bool get_calibration(const mx_gguf *file, mx_model *model, mx_error *error) {
@@ -264,8 +327,11 @@ static bool get_provenance(const mx_gguf *file, mx_provenance *provenance, mx_er
 
 static bool get_model(const mx_gguf *file, size_t size, mx_model *model, mx_error *error) {
     model->checksum = mx_gguf_checksum(file);
-    return get_kind(file, &model->method, error) && get_outputs(file, &model->outputs, error) &&
-           get_settings(file, model, error) && get_head(file, model, error) &&
+    int format;
+    return get_format(file, &format, error) && get_method(file, &model->method, error) &&
+           get_outputs(file, &model->outputs, error) && get_settings(file, model, error) &&
+           (format == 1 || get_additions_of_format_2(file, model, error)) &&
+           get_head(file, model, error) && get_unit_weights(file, model, error) &&
            get_experts(file, model, error) && get_calibration(file, model, error) &&
            get_provenance(file, &model->provenance, error) &&
            get_subjects(file, size, &model->provenance, error) &&

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "learn/fusion.h"
 #include "nn/network.h"
-#include "pipeline/experts.h"
 #include "pipeline/flow_grid.h"
 #include "pipeline/network_input.h"
 
@@ -20,7 +19,7 @@ struct mx_recognizer {
     bool streams[MX_STREAM_COUNT];
     mx_network *network;
     mx_runner *runner;
-    float *head_scratch;
+    float *head_scratch, *selected;
     float flow_grid[MX_FLOW_GRID_FLOATS];
     float flow[MX_INPUT_FLOATS], appearance[MX_INPUT_FLOATS];
     mx_input_scratch scratch;
@@ -42,9 +41,12 @@ bool mx_recognizer_open(const mx_model *model, mx_simd simd, mx_recognizer **rec
     opened->model = model;
     opened->simd = simd;
     opened->head_scratch =
-        mx_allocate(mx_trees_scratch_floats(&model->trees) + mx_experts_scratch_floats(model),
+        mx_allocate(mx_trees_scratch_floats(&model->trees) + mx_svm_scratch_floats(&model->svm) +
+                        mx_svm_scratch_floats(&model->flow_svm),
                     sizeof(float), error);
-    if (opened->head_scratch && (!mx_model_has_network(model) || open_network(opened, error)))
+    opened->selected = mx_allocate((size_t)model->selection.count, sizeof(float), error);
+    if (opened->head_scratch && opened->selected &&
+        (!mx_model_has_network(model) || open_network(opened, error)))
         return true;
     mx_recognizer_close(opened);
     *recognizer = NULL;
@@ -56,6 +58,7 @@ void mx_recognizer_close(mx_recognizer *recognizer) {
     mx_runner_close(recognizer->runner);
     mx_network_close(recognizer->network);
     mx_free(recognizer->head_scratch);
+    mx_free(recognizer->selected);
     mx_free(recognizer);
 }
 
@@ -97,15 +100,20 @@ static float appearance_weight(const mx_recognizer *recognizer, const mx_observa
     return recognizer->streams[MX_STREAM_TEMPORAL] ? recognizer->model->appearance_weight : 1;
 }
 
+static void read_without_network(mx_network_reading *reading) {
+    memset(reading, 0, sizeof *reading);
+    for (int i = 0; i < MX_COUNT(reading->attention); i++) reading->attention[i] = 1;
+}
+
 void mx_recognizer_read(mx_recognizer *recognizer, const mx_observation *observation,
                         mx_network_reading *reading) {
     const float weight = appearance_weight(recognizer, observation);
     const int sides = recognizer->model->averages_mirror ? 2 : 1;
-    memset(reading, 0, sizeof *reading);
     if (!recognizer->network) {
-        for (int i = 0; i < MX_COUNT(reading->attention); i++) reading->attention[i] = 1;
+        read_without_network(reading);
         return;
     }
+    memset(reading, 0, sizeof *reading);
     mx_flow_input(observation, &recognizer->scratch, recognizer->flow);
     if (weight > 0) mx_appearance_input(observation, recognizer->appearance);
     for (int side = 0; side < sides; side++) {
@@ -120,12 +128,12 @@ void mx_recognizer_read(mx_recognizer *recognizer, const mx_observation *observa
 void mx_recognizer_score(mx_recognizer *recognizer, const mx_network_reading *reading,
                          float *scores) {
     const mx_model *model = recognizer->model;
+    const float *features = mx_select(&model->selection, reading->features, recognizer->selected);
     if (model->head == MX_HEAD_XGBOOST)
-        mx_trees_margins(&model->trees, recognizer->simd, reading->features, 1,
-                         recognizer->head_scratch, scores);
+        mx_trees_margins(&model->trees, recognizer->simd, features, 1, recognizer->head_scratch,
+                         scores);
     else if (model->head == MX_HEAD_SVM)
-        mx_svm_scores(&model->svm, recognizer->simd, reading->features, recognizer->head_scratch,
-                      scores);
+        mx_svm_scores(&model->svm, recognizer->simd, features, recognizer->head_scratch, scores);
     else
         memcpy(scores, reading->logits, (size_t)model->outputs.class_count * sizeof *scores);
 }
@@ -133,10 +141,15 @@ void mx_recognizer_score(mx_recognizer *recognizer, const mx_network_reading *re
 static void score_by_experts(mx_recognizer *recognizer, const mx_observation *observation,
                              const mx_network_reading *reading, float *scores) {
     const mx_model *model = recognizer->model;
-    float each[MX_EXPERT_COUNT * MX_MAX_CLASSES];
-    mx_flow_grid(observation, recognizer->flow_grid);
-    mx_expert_inputs clip = {recognizer->flow_grid, reading->features, reading->logits};
-    mx_ask_experts(model, recognizer->simd, clip, recognizer->head_scratch, each);
+    const ptrdiff_t classes = model->outputs.class_count;
+    float each[MX_EXPERT_COUNT * MX_MAX_CLASSES], *grid = recognizer->flow_grid;
+    mx_flow_grid(observation, grid);
+    mx_svm_scores(&model->flow_svm, recognizer->simd, mx_select(&model->flow_selection, grid, grid),
+                  recognizer->head_scratch, each + MX_EXPERT_FLOW * classes);
+    if (model->method == MX_METHOD_FUSED) {
+        mx_recognizer_score(recognizer, reading, each + MX_EXPERT_FEATURES * classes);
+        memcpy(each + MX_EXPERT_NETWORK * classes, reading->logits, (size_t)classes * sizeof *each);
+    }
     mx_expert_scores one = {each, NULL, 1, mx_expert_count(model), model->outputs.class_count};
     mx_fuse(one, 0, model->expert_weights, scores);
 }
@@ -150,29 +163,49 @@ static bool is_uncertain(const mx_recognition *recognition, int class_count) {
              recognition->probabilities[recognition->label] - runner_up >= LEAST_LEAD);
 }
 
-void mx_recognize(mx_recognizer *recognizer, const mx_observation *observation,
-                  mx_recognition *recognition) {
-    const mx_model *model = recognizer->model;
+static void conclude(const mx_model *model, const mx_network_reading *reading, const float *scores,
+                     mx_recognition *recognition) {
     const mx_outputs *outputs = &model->outputs;
     const mx_calibration *calibration = &model->calibration;
-    mx_network_reading reading;
-    mx_recognizer_read(recognizer, observation, &reading);
-
     *recognition = (mx_recognition){.nature = {[MX_NATURE_EXPRESSION] = 1}};
-    memcpy(recognition->features, reading.features, sizeof reading.features);
-    memcpy(recognition->attention, reading.attention, sizeof reading.attention);
-    if (model->method == MX_METHOD_IDSSCNN)
-        mx_recognizer_score(recognizer, &reading, recognition->probabilities);
-    else
-        score_by_experts(recognizer, observation, &reading, recognition->probabilities);
-    mx_softmax(recognition->probabilities, outputs->class_count,
-               calibration->temperatures[model->head], recognition->probabilities);
+    memcpy(recognition->features, reading->features, sizeof reading->features);
+    memcpy(recognition->attention, reading->attention, sizeof reading->attention);
+    mx_softmax(scores, outputs->class_count, calibration->temperatures[model->head],
+               recognition->probabilities);
     for (int i = 0; i < outputs->unit_count; i++)
-        recognition->action_units[i] =
-            mx_platt_apply(calibration->units[i], reading.logits[mx_first_unit_logit(outputs) + i]);
+        recognition->action_units[i] = mx_platt_apply(
+            calibration->units[i], reading->logits[mx_first_unit_logit(outputs) + i]);
     if (outputs->has_nature)
-        mx_softmax(reading.logits + mx_first_nature_logit(outputs), MX_NATURE_COUNT,
+        mx_softmax(reading->logits + mx_first_nature_logit(outputs), MX_NATURE_COUNT,
                    calibration->nature_temperature, recognition->nature);
     recognition->label = mx_argmax(recognition->probabilities, outputs->class_count);
     recognition->uncertain = is_uncertain(recognition, outputs->class_count);
+}
+
+void mx_recognize(mx_recognizer *recognizer, const mx_observation *observation,
+                  mx_recognition *recognition) {
+    mx_network_reading reading;
+    float scores[MX_MAX_CLASSES];
+    mx_recognizer_read(recognizer, observation, &reading);
+    if (recognizer->model->method == MX_METHOD_IDSSCNN)
+        mx_recognizer_score(recognizer, &reading, scores);
+    else
+        score_by_experts(recognizer, observation, &reading, scores);
+    conclude(recognizer->model, &reading, scores, recognition);
+}
+
+void mx_recognize_features(mx_recognizer *recognizer, const float *features,
+                           mx_recognition *recognition) {
+    const mx_model *model = recognizer->model;
+    const float *selected = mx_select(&model->selection, features, recognizer->selected);
+    float scores[MX_MAX_CLASSES];
+    mx_svm_scores(&model->svm, recognizer->simd, selected, recognizer->head_scratch, scores);
+
+    mx_network_reading reading;
+    read_without_network(&reading);
+    float *logits = reading.logits + mx_first_unit_logit(&model->outputs);
+    const mx_rows units = {model->unit_weights, model->outputs.unit_count, model->selection.count};
+    mx_kernel_values((mx_kernel){MX_KERNEL_LINEAR, 1}, recognizer->simd, selected, units, logits);
+    for (int i = 0; i < units.count; i++) logits[i] += model->unit_offsets[i];
+    conclude(model, &reading, scores, recognition);
 }

@@ -23,8 +23,12 @@ typedef struct mx_recognizer mx_recognizer;
 bool mx_recognizer_open(const mx_model *model, mx_simd simd, mx_recognizer **recognizer,
                         mx_error *error);
 void mx_recognizer_close(mx_recognizer *recognizer);
+/* For a model without backbones. */
 void mx_recognize(mx_recognizer *recognizer, const mx_observation *observation,
                   mx_recognition *recognition);
+/* For a model with backbones: `features` are their outputs, one after another. */
+void mx_recognize_features(mx_recognizer *recognizer, const float *features,
+                           mx_recognition *recognition);
 
 /* The steps of mx_recognize, for training, which fits the later ones on the earlier ones. */
 

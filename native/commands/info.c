@@ -117,7 +117,7 @@ static void print_model(const mx_model *model, const char *name) {
     const mx_preprocessing *evm = &model->preprocessing;
     printf("\nModel: ");
     mx_print_text(stdout, name);
-    printf(" (format %d, checksum %08" PRIx32 ")\n", MX_MODEL_FORMAT, model->checksum);
+    printf(" (format %d, checksum %08" PRIx32 ")\n", mx_model_format(model), model->checksum);
     print_outputs(&model->outputs);
     print_classifiers(model);
     start_line("magnification");
@@ -164,7 +164,7 @@ static json_t *model_json(const mx_model *model) {
         units = mx_json_and_then(units, json_sprintf("AU%d", model->outputs.units[i]));
     return json_pack(
         "{si so ss so so sb sI ss sb so sb ss si so so so so s{so so so} so}", "format",
-        MX_MODEL_FORMAT, "checksum", json_sprintf("%08" PRIx32, model->checksum), "method",
+        mx_model_format(model), "checksum", json_sprintf("%08" PRIx32, model->checksum), "method",
         mx_method_name(model->method), "classes",
         names_json(model->outputs.classes, model->outputs.class_count), "actionUnits", units,
         "judgesMovement", model->outputs.has_nature, "parameters",

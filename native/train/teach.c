@@ -67,9 +67,7 @@ static bool remove_head(mx_model *model, mx_error *error) {
             error, MX_ERROR_INPUT,
             "expected a model with a network, but a %s model has no features to teach on",
             mx_method_name(model->method));
-    mx_trees_free(&model->trees);
-    mx_svm_free(&model->svm);
-    mx_svm_free(&model->flow_svm);
+    mx_model_drop_classifiers(model);
     model->method = MX_METHOD_IDSSCNN;
     model->head = MX_HEAD_XGBOOST;
     return true;

@@ -92,7 +92,7 @@ static void assert_header_refused(int format, const char *method, const char *wo
 }
 
 TEST(a_newer_or_incomplete_model_is_refused_by_name) {
-    assert_header_refused(2, "idsscnn", "format version 2");
+    assert_header_refused(3, "idsscnn", "format version 3");
     assert_header_refused(1, "telepathy", "got telepathy");
     assert_header_refused(1, "idsscnn", "microexpr.classes");
 }
