@@ -35,19 +35,19 @@ static float tile_centre(int index, int count, float length, float side) {
     return side / 2 + (length - side) * (float)index / (float)(count - 1);
 }
 
-int mx_detector_views(mx_size picture, mx_face_window views[MX_DETECTOR_MAX_VIEWS]) {
+mx_views mx_detector_views(mx_size picture) {
     float width = (float)picture.width, height = (float)picture.height;
     float longer = fmaxf(width, height), side = TILE * longer;
-    int columns = tile_count(width, longer), rows = tile_count(height, longer), count = 0;
-    views[count++] = (mx_face_window){{width / 2, height / 2}, WHOLE_VIEW * longer, 0};
+    int columns = tile_count(width, longer), rows = tile_count(height, longer);
+    mx_views views = {1, {{{width / 2, height / 2}, WHOLE_VIEW * longer, 0}}};
     for (int row = 0; row < rows; row++) {
         for (int column = 0; column < columns; column++) {
             mx_point centre = {tile_centre(column, columns, width, side),
                                tile_centre(row, rows, height, side)};
-            views[count++] = (mx_face_window){centre, side, 0};
+            views.windows[views.count++] = (mx_face_window){centre, side, 0};
         }
     }
-    return count;
+    return views;
 }
 
 bool mx_detector_fills_view(mx_face_window face, mx_face_window view) {

@@ -19,6 +19,12 @@ typedef struct {
     mx_face_window windows[MX_MAX_FACES]; /* the largest first */
 } mx_found_faces;
 
+/* Squares of the upright picture to show the network. */
+typedef struct {
+    int count;
+    mx_face_window windows[MX_DETECTOR_MAX_VIEWS];
+} mx_views;
+
 /* One anchor's opinion, in the upright picture. */
 typedef struct {
     mx_point centre;
@@ -27,9 +33,9 @@ typedef struct {
     float score;
 } mx_candidate;
 
-/* The squares to show the network: first one around the whole picture, then overlapping tiles for
- * faces too small to be seen in that. Returns their number. */
-int mx_detector_views(mx_size picture, mx_face_window views[MX_DETECTOR_MAX_VIEWS]);
+/* First one around the whole picture, then overlapping tiles for faces too small to be seen in
+ * that. */
+mx_views mx_detector_views(mx_size picture);
 /* Whether the first view shows so large a face that the tiles cannot hold a larger one. */
 bool mx_detector_fills_view(mx_face_window face, mx_face_window view);
 /* Writes the likely anchors of one view, at most MX_DETECTOR_ANCHORS, and returns their number. */

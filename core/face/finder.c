@@ -179,24 +179,17 @@ static bool run(mx_search *search, network_role role, const mx_frame *frame, mx_
     return true;
 }
 
-static bool detect_in(mx_search *search, const mx_frame *frame, const mx_face_window *views,
-                      int view_count, mx_found_faces *detections, mx_error *error) {
+bool mx_search_detect(mx_search *search, const mx_frame *frame, const mx_views *views,
+                      mx_found_faces *detections, mx_error *error) {
     int count = 0;
-    for (int view = 0; view < view_count; view++) {
+    for (int view = 0; view < views->count; view++) {
         const float *outputs[OUTPUTS];
-        if (!run(search, DETECTOR, frame, views[view], outputs, error)) return false;
-        count += mx_detector_decode(outputs[GEOMETRY], outputs[LOGITS], views[view],
+        if (!run(search, DETECTOR, frame, views->windows[view], outputs, error)) return false;
+        count += mx_detector_decode(outputs[GEOMETRY], outputs[LOGITS], views->windows[view],
                                     search->candidates + count);
     }
     *detections = mx_detector_merge(search->candidates, count);
     return true;
-}
-
-bool mx_search_detect(mx_search *search, const mx_frame *frame, mx_found_faces *detections,
-                      mx_error *error) {
-    mx_face_window views[MX_DETECTOR_MAX_VIEWS];
-    int view_count = mx_detector_views(mx_frame_upright_size(frame), views);
-    return detect_in(search, frame, views, view_count, detections, error);
 }
 
 bool mx_search_fit(mx_search *search, const mx_frame *frame, mx_face_window window, mx_mesh *mesh,
@@ -249,26 +242,26 @@ bool mx_search_track(mx_search *search, const mx_frame *frame, mx_face_window la
                   mx_look_likeness(&look, &mesh->look) < JUMP_LIKENESS;
     if (!mx_mesh_has_face(mesh) || !jumped) return true;
 
-    mx_face_window view = {last.centre, JUMP_VIEW * last.side_px, last.roll_radians};
+    mx_views around = {1, {{last.centre, JUMP_VIEW * last.side_px, last.roll_radians}}};
     mx_found_faces found;
-    if (!detect_in(search, frame, &view, 1, &found, error)) return false;
+    if (!mx_search_detect(search, frame, &around, &found, error)) return false;
     const mx_face_window *window = match(&found, last);
     mesh->presence = 0;
     return !window || mx_search_settle(search, frame, *window, mesh, error);
 }
 
 static bool find_largest(mx_search *search, const mx_frame *frame, mx_mesh *mesh, mx_error *error) {
-    mx_face_window views[MX_DETECTOR_MAX_VIEWS];
-    int view_count = mx_detector_views(mx_frame_upright_size(frame), views);
+    mx_views views = mx_detector_views(mx_frame_upright_size(frame));
+    mx_views whole = {1, {views.windows[0]}};
     mx_found_faces found;
     /* Most clips show one large face, for which the tiles are a waste. */
-    if (!detect_in(search, frame, views, 1, &found, error)) return false;
-    if (found.count > 0 && mx_detector_fills_view(found.windows[0], views[0]) &&
+    if (!mx_search_detect(search, frame, &whole, &found, error)) return false;
+    if (found.count > 0 && mx_detector_fills_view(found.windows[0], whole.windows[0]) &&
         !mx_search_settle(search, frame, found.windows[0], mesh, error))
         return false;
     if (mx_mesh_has_face(mesh)) return true;
 
-    if (!detect_in(search, frame, views, view_count, &found, error)) return false;
+    if (!mx_search_detect(search, frame, &views, &found, error)) return false;
     for (int face = 0; face < found.count && !mx_mesh_has_face(mesh); face++)
         if (!mx_search_settle(search, frame, found.windows[face], mesh, error)) return false;
     return true;

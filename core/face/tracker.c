@@ -6,18 +6,20 @@
 #include <string.h>
 
 /* Flow follows a face between these looks. Shorter times notice a change sooner, and cost more. */
-static const double FIT_EVERY_MS = 327;
-static const double DETECT_EVERY_MS = 645;
-static const double DETECT_WHILE_MISSING_MS = 95;
+static const double FIT_EVERY_MS = 327, FIT_WHILE_STEADY_MS = 1310;
+/* A glance looks for new faces where the picture has changed. A sweep looks everywhere, for a face
+ * that was only just missed. Both come sooner while a face is missing. */
+static const double GLANCE_EVERY_MS = 645, GLANCE_WHILE_MISSING_MS = 95;
+static const double SWEEP_EVERY_MS = 5160, SWEEP_WHILE_MISSING_MS = 645;
 /* How long a face that has gone keeps its id. */
 static const double REMEMBER_MS = 10000;
 /* Windows that overlap this much hold the same face: in one frame, and across an absence. */
 static const float SAME_FACE_OVERLAP = 0.4F;
 static const float RETURNING_OVERLAP = 0.1F;
 
-bool mx_tracker_init(mx_tracker *tracker, const mx_finder *finder, int slots, mx_simd simd,
-                     mx_error *error) {
-    *tracker = (mx_tracker){.slots = slots};
+bool mx_tracker_init(mx_tracker *tracker, const mx_finder *finder, mx_sampler *sampler, int slots,
+                     mx_simd simd, mx_error *error) {
+    *tracker = (mx_tracker){.slots = slots, .sampler = sampler};
     return !finder || mx_search_open(finder, simd, &tracker->search, error);
 }
 
@@ -26,7 +28,8 @@ void mx_tracker_free(mx_tracker *tracker) { mx_search_close(tracker->search); }
 void mx_tracker_reset(mx_tracker *tracker) {
     memset(tracker->faces, 0, sizeof tracker->faces);
     tracker->next_id = 0;
-    tracker->has_detected = false;
+    tracker->has_swept = false;
+    mx_lookout_forget(&tracker->lookout);
 }
 
 static bool take_supplied(mx_tracked_face *face, const mx_frame *frame, mx_error *error) {
@@ -117,18 +120,43 @@ static int count_present(const mx_tracker *tracker) {
     return count;
 }
 
-static bool detect(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
-    tracker->detect_ms = frame->ms;
-    tracker->has_detected = true;
+static bool is_new(const mx_tracker *tracker, mx_face_window window) {
+    return find_overlap(tracker, window, true, -1, SAME_FACE_OVERLAP) < 0;
+}
+
+static bool sweep(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
+    tracker->glance_ms = tracker->sweep_ms = frame->ms;
+    tracker->has_swept = true;
+    mx_views views = mx_detector_views(mx_frame_upright_size(frame));
     mx_found_faces found;
-    if (!mx_search_detect(tracker->search, frame, &found, error)) return false;
+    if (!mx_search_detect(tracker->search, frame, &views, &found, error)) return false;
     for (int i = 0; i < found.count && count_present(tracker) < tracker->slots; i++) {
-        if (find_overlap(tracker, found.windows[i], true, -1, SAME_FACE_OVERLAP) >= 0) continue;
+        if (!is_new(tracker, found.windows[i])) continue;
         if (!mx_search_settle(tracker->search, frame, found.windows[i], &tracker->mesh, error))
             return false;
         if (mesh_is_free(tracker, -1))
             take_mesh(&tracker->mesh, frame->ms, &tracker->faces[choose_slot(tracker)]);
     }
+    return true;
+}
+
+/* A view may hold part of a face, which only the other views can tell from a whole one. So a glance
+ * takes no face itself, but calls for a sweep. */
+static bool glance(mx_tracker *tracker, const mx_frame *frame, bool sweep_due, mx_error *error) {
+    mx_found_faces present = {0}, found;
+    for (int slot = 0; slot < tracker->slots; slot++)
+        if (tracker->faces[slot].present)
+            present.windows[present.count++] = tracker->faces[slot].window;
+    mx_views changed;
+    if (!mx_lookout_changes(&tracker->lookout, tracker->sampler, frame, &present, &changed, error))
+        return false;
+    if (sweep_due || changed.count == mx_detector_views(tracker->lookout.picture).count)
+        return sweep(tracker, frame, error);
+
+    tracker->glance_ms = frame->ms;
+    if (!mx_search_detect(tracker->search, frame, &changed, &found, error)) return false;
+    for (int i = 0; i < found.count; i++)
+        if (is_new(tracker, found.windows[i])) return sweep(tracker, frame, error);
     return true;
 }
 
@@ -141,8 +169,9 @@ bool mx_tracker_check(mx_tracker *tracker, int slot, const mx_frame *frame, mx_e
         take_mesh(&tracker->mesh, frame->ms, face);
         return true;
     }
-    face->present = false; /* unless it only jumped, as at a cut */
-    return detect(tracker, frame, error);
+    face->present = false;                /* unless it only jumped, as at a cut */
+    mx_lookout_forget(&tracker->lookout); /* it may come back just as it was */
+    return sweep(tracker, frame, error);
 }
 
 bool mx_tracker_update(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
@@ -153,12 +182,16 @@ bool mx_tracker_update(mx_tracker *tracker, const mx_frame *frame, mx_error *err
     for (int slot = 0; slot < tracker->slots; slot++) {
         mx_tracked_face *face = &tracker->faces[slot];
         double unseen_ms = frame->ms - face->seen_ms;
-        if (unseen_ms >= FIT_EVERY_MS && !mx_tracker_check(tracker, slot, frame, error))
-            return false;
+        bool due = unseen_ms >= (face->steady ? FIT_WHILE_STEADY_MS : FIT_EVERY_MS);
+        face->steady = false;
+        if (due && !mx_tracker_check(tracker, slot, frame, error)) return false;
         if (!face->present && unseen_ms > REMEMBER_MS) face->known = false;
         missing |= face->known && !face->present;
     }
-    double wait_ms = missing ? DETECT_WHILE_MISSING_MS : DETECT_EVERY_MS;
-    bool due = !tracker->has_detected || frame->ms - tracker->detect_ms >= wait_ms;
-    return !due || count_present(tracker) == tracker->slots || detect(tracker, frame, error);
+    if (count_present(tracker) == tracker->slots) return true;
+    if (!tracker->has_swept) return glance(tracker, frame, true, error);
+    double glance_at_ms =
+        tracker->glance_ms + (missing ? GLANCE_WHILE_MISSING_MS : GLANCE_EVERY_MS);
+    double sweep_at_ms = tracker->sweep_ms + (missing ? SWEEP_WHILE_MISSING_MS : SWEEP_EVERY_MS);
+    return frame->ms < glance_at_ms || glance(tracker, frame, frame->ms >= sweep_at_ms, error);
 }

@@ -4,11 +4,13 @@
 #define MX_FACE_TRACKER_H
 
 #include "face/finder.h"
+#include "face/lookout.h"
 
 typedef struct {
     bool known;   /* the slot is in use: its face is present, or may yet come back */
     bool present; /* it was there when last looked for */
     bool fresh;   /* `pose` comes from the latest frame */
+    bool steady;  /* set by whoever follows it: it has hardly moved since it was last fitted */
     int id;
     mx_affine pose; /* from the crop to the upright picture, by the landmarks */
     mx_head_pose head;
@@ -21,14 +23,18 @@ typedef struct {
     mx_tracked_face faces[MX_MAX_FACES];
     int slots; /* how many of them may be used */
     int next_id;
-    double detect_ms; /* when the detector last ran */
-    bool has_detected;
+    double glance_ms; /* when new faces were last looked for */
+    double sweep_ms;  /* and when in every view */
+    bool has_swept;
+    mx_lookout lookout;
+    mx_sampler *sampler;
     mx_search *search;
     mx_mesh mesh;
 } mx_tracker;
 
-bool mx_tracker_init(mx_tracker *tracker, const mx_finder *finder, int slots, mx_simd simd,
-                     mx_error *error);
+/* The sampler is borrowed. */
+bool mx_tracker_init(mx_tracker *tracker, const mx_finder *finder, mx_sampler *sampler, int slots,
+                     mx_simd simd, mx_error *error);
 void mx_tracker_free(mx_tracker *tracker);
 void mx_tracker_reset(mx_tracker *tracker);
 

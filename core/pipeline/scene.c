@@ -21,8 +21,8 @@ bool mx_scene_init(mx_scene *scene, const mx_scene_settings *settings, mx_error 
         return mx_fail(error, MX_ERROR_ARGUMENT, "this processor runs %s and plain C, not %s",
                        mx_simd_name(mx_best_simd()), mx_simd_name(settings->simd));
     return mx_sampler_open(settings->simd, &scene->sampler, error) &&
-           mx_tracker_init(&scene->tracker, settings->finder, settings->slots, settings->simd,
-                           error);
+           mx_tracker_init(&scene->tracker, settings->finder, scene->sampler, settings->slots,
+                           settings->simd, error);
 }
 
 void mx_scene_free(mx_scene *scene) {

@@ -8,6 +8,8 @@
 static const float DISAGREEMENT_PX = 7;
 /* The finder looks again once the head has travelled this far, while its window still fits. */
 static const float TRAVEL_PX = 12;
+/* Within these of where the finder last saw it, it has nothing new to say about a face. */
+static const float STEADY_PX = 3, STEADY_DEGREES = 2, STEADY_MATCH = 0.9F;
 /* Under the first match the finder looks again; under the second the picture is another. Two
  * people's aligned faces match by about 0.7, and a mouth that opens on teeth by 0.82 or more. Less
  * is asked across a step so long that a whole expression fits in it. */
@@ -56,6 +58,7 @@ bool mx_track_start(mx_track *track, const mx_sighting *sighting, mx_error *erro
     track->anchor = mx_affine_scaling(1, 1);
     const mx_tracked_face *face = &sighting->tracker->faces[sighting->slot];
     track->checked_pose = face->pose;
+    track->checked_turn = (mx_point){0};
     mx_stabilizer_set_yaw(track->stabilizer, face->head.yaw_degrees);
     return mx_stabilizer_start(track->stabilizer, sighting->frame, track->checked_pose, &sample,
                                error) &&
@@ -81,6 +84,13 @@ static bool locate(mx_track *track, const mx_sighting *sighting, mx_sample *samp
            mx_stabilizer_measure(track->stabilizer, sighting->frame, face->pose, sample, error);
 }
 
+static bool is_steady(const mx_track *track, const mx_sample *sample) {
+    mx_point turn = {sample->turn.x - track->checked_turn.x,
+                     sample->turn.y - track->checked_turn.y};
+    return sample->match >= STEADY_MATCH && mx_length(turn) < STEADY_DEGREES &&
+           mx_crop_distance(track->checked_pose, sample->pose) < STEADY_PX;
+}
+
 bool mx_track_step(mx_track *track, const mx_sighting *sighting, mx_step *step, mx_error *error) {
     const mx_tracked_face *face = &sighting->tracker->faces[sighting->slot];
     mx_sample sample;
@@ -104,7 +114,9 @@ bool mx_track_step(mx_track *track, const mx_sighting *sighting, mx_step *step, 
         return false;
     if (face->fresh) {
         track->checked_pose = track->pose;
+        track->checked_turn = sample.turn;
         mx_stabilizer_set_yaw(track->stabilizer, face->head.yaw_degrees);
     }
+    sighting->tracker->faces[sighting->slot].steady = is_steady(track, &sample);
     return true;
 }

@@ -21,6 +21,7 @@ typedef struct {
     mx_sampler *sampler;
     mx_affine pose, anchor;
     mx_affine checked_pose; /* where the crop was when the finder last saw the face */
+    mx_point checked_turn;  /* and that sample's turn */
     float colours[3][MX_CROP_PIXELS];
 } mx_track;
 

@@ -46,6 +46,12 @@ test("a face that enters later gets the next id", () => {
   );
 });
 
+test("a face that was hidden for one frame is judged again at once", () => {
+  const { unjudged } = analyzeEdited(black(10, 10));
+  assert.equal(unjudged.length, 1);
+  assert.ok(unjudged[0].toMs <= 500, `back at ${unjudged[0].toMs} ms`);
+});
+
 test("a face that goes and comes back keeps its id, and is unjudged in between", () => {
   const result = analyzeEdited("split[a][b];[b]tpad=start=30:color=gray[again];[a][again]concat");
   assertApexes(result, [45, 165]);

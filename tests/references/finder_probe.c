@@ -74,7 +74,8 @@ static void probe_frame(mx_search *search, const mx_frame *frame) {
     printf("{\"whole\":");
     print_mesh(whole, &mesh);
 
-    require(mx_search_detect(search, frame, &found, &error), error.message);
+    mx_views views = mx_detector_views(mx_frame_upright_size(frame));
+    require(mx_search_detect(search, frame, &views, &found, &error), error.message);
     printf(",\"faces\":[");
     for (int face = 0; face < found.count; face++) {
         require(mx_search_settle(search, frame, found.windows[face], &mesh, &error), error.message);

@@ -13,9 +13,8 @@ static bool shows(mx_face_window view, mx_point centre, float side) {
 TEST(some_view_shows_each_face_whole_and_large_enough) {
     const mx_size pictures[] = {{512, 512}, {1920, 1080}, {720, 1280}, {8192, 700}, {91, 111}};
     for (size_t index = 0; index < sizeof pictures / sizeof pictures[0]; index++) {
-        mx_face_window views[2 * MX_DETECTOR_MAX_VIEWS];
-        int count = mx_detector_views(pictures[index], views);
-        assert_true(count <= MX_DETECTOR_MAX_VIEWS);
+        mx_views views = mx_detector_views(pictures[index]);
+        assert_true(views.count <= MX_DETECTOR_MAX_VIEWS);
         float width = (float)pictures[index].width, height = (float)pictures[index].height;
         for (int percent = 7; percent <= 100; percent++) {
             float side = fmaxf(width, height) * (float)percent / 100;
@@ -24,7 +23,8 @@ TEST(some_view_shows_each_face_whole_and_large_enough) {
                 mx_point centre = {side / 2 + (width - side) * (float)column / 20,
                                    side / 2 + (height - side) * (float)row / 20};
                 bool seen = false;
-                for (int view = 0; view < count; view++) seen |= shows(views[view], centre, side);
+                for (int view = 0; view < views.count; view++)
+                    seen |= shows(views.windows[view], centre, side);
                 if (!seen) fail_msg("picture %zu, face of %d %%, place %d", index, percent, place);
             }
         }
