@@ -49,7 +49,7 @@ void mx_field_from_flow(const mx_image_kernels *kernels, const mx_plane *u, cons
 
 void mx_even_out_light(const mx_image_kernels *kernels, const mx_plane *grey,
                        const mx_plane *blur) {
-    float cells[MX_FIELD_CELLS], scratch[2 * MX_FIELD_SIDE + 2];
+    float cells[MX_FIELD_CELLS], scratch[2 * MX_FIELD_SIDE];
     mx_plane grid = average_cells(kernels, grey, cells);
     /* Twice gives a standard deviation of about 10 pixels: wider than a brow, narrower than the
      * shading of a cheek. */

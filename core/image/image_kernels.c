@@ -4,7 +4,26 @@
 #include "base/scalar.h"
 #include "base/simd.h"
 
+enum { BLOCK = 64 };
+
+/* Whole numbers of 16 bits fill a vector twice as well, and compilers vectorise this loop. */
+static void sum_tall_columns(mx_byte_rows bytes, int count, float *restrict sums) {
+    for (int x = 0; x < count; x += BLOCK) {
+        int left = mx_min_int(x, count - BLOCK);
+        uint16_t block[BLOCK] = {0};
+        for (int y = 0; y < bytes.rows; y++) {
+            const uint8_t *row = bytes.first + (ptrdiff_t)y * bytes.stride + left;
+            for (int i = 0; i < BLOCK; i++) block[i] = (uint16_t)(block[i] + row[i]);
+        }
+        for (int i = 0; i < BLOCK; i++) sums[left + i] = block[i];
+    }
+}
+
 static void sum_columns(mx_byte_rows bytes, int count, float *sums) {
+    if (bytes.rows > 2 && bytes.rows <= UINT16_MAX / UINT8_MAX && count >= BLOCK) {
+        sum_tall_columns(bytes, count, sums);
+        return;
+    }
     int x = 0;
     for (; x + 2 * MX_LANES <= count; x += 2 * MX_LANES) {
         mx_vec left = vec_zero(), right = vec_zero();
@@ -87,59 +106,90 @@ static void divide(const mx_plane *plane, const mx_plane *divisor, float bias, f
     }
 }
 
+static float blur_at(float before, float middle, float after, float side) {
+    return (before + after) * side + middle * (1 - 2 * side);
+}
+
+/* `out` is none of the others, so the last vector may overlap the one before it. */
 static void blur_line(const float *before, const float *middle, const float *after, float side,
                       int count, float *out) {
+    if (count < MX_LANES) {
+        for (int x = 0; x < count; x++) out[x] = blur_at(before[x], middle[x], after[x], side);
+        return;
+    }
     mx_vec outer = vec_splat(side), inner = vec_splat(1 - 2 * side);
-    int x = 0;
-    for (; x + MX_LANES <= count; x += MX_LANES) {
+    for (int next = 0; next < count; next += MX_LANES) {
+        int x = mx_min_int(next, count - MX_LANES);
         mx_vec sides = vec_add(vec_load(before + x), vec_load(after + x));
         vec_store(out + x, vec_fma(sides, outer, vec_mul(vec_load(middle + x), inner)));
     }
-    for (; x < count; x++) out[x] = (before[x] + after[x]) * side + middle[x] * (1 - 2 * side);
 }
 
+static void blur_across(const float *line, float side, int count, float *out) {
+    int last = count - 1, inward = count > 1;
+    out[0] = blur_at(line[0], line[0], line[inward], side);
+    out[last] = blur_at(line[last - inward], line[last], line[last], side);
+    if (count > 2) blur_line(line, line + 1, line + 2, side, count - 2, out + 1);
+}
+
+/* A row is overwritten only after the next has been blurred downward, which still needs it. */
 static void blur(const mx_plane *plane, float side, float *scratch) {
-    int width = plane->width;
-    float *above = scratch, *line = scratch + width + 1;
-    memcpy(above, plane->data, (size_t)width * sizeof *above);
-    for (int y = 0; y < plane->height; y++) {
-        float *row = mx_plane_row(plane, y);
-        blur_line(above, row, mx_plane_row(plane, mx_min_int(y + 1, plane->height - 1)), side,
-                  width, line);
-        memcpy(above, row, (size_t)width * sizeof *above);
-        line[-1] = line[0];
-        line[width] = line[width - 1];
-        blur_line(line - 1, line, line + 1, side, width, row);
+    int width = plane->width, last = plane->height - 1;
+    float *lines[2] = {scratch, scratch + width};
+    for (int y = 0; y <= last + 1; y++) {
+        float *above = mx_plane_row(plane, mx_max_int(y - 1, 0));
+        if (y <= last)
+            blur_line(above, mx_plane_row(plane, y), mx_plane_row(plane, mx_min_int(y + 1, last)),
+                      side, width, lines[y % 2]);
+        if (y > 0) blur_across(lines[(y - 1) % 2], side, width, above);
     }
 }
 
-/* At (x, y) in pixel indices. */
-static inline mx_vec interpolate(const mx_plane *from, mx_vec x, mx_vec y) {
-    x = vec_clamp(x, vec_zero(), vec_splat((float)from->width - 1));
-    y = vec_clamp(y, vec_zero(), vec_splat((float)from->height - 1));
-    mx_vec column = vec_min(vec_floor(x), vec_splat((float)from->width - 2));
-    mx_vec row = vec_min(vec_floor(y), vec_splat((float)from->height - 2));
+/* Where one vector of points falls among a plane's pixels. */
+typedef struct {
     int32_t offsets[MX_LANES];
-    vec_store_offsets(offsets, column, row, from->stride);
-    mx_vec left, right, across = vec_sub(x, column);
-    vec_gather_pairs(from->data, offsets, &left, &right);
-    mx_vec top = vec_mix(left, right, across);
-    vec_gather_pairs(from->data + from->stride, offsets, &left, &right);
-    return vec_mix(top, vec_mix(left, right, across), vec_sub(y, row));
+    mx_vec across, down;
+} places;
+
+/* At (x, y) in pixel indices. */
+static inline void locate(const mx_plane *in, mx_vec x, mx_vec y, places *found) {
+    x = vec_clamp(x, vec_zero(), vec_splat((float)in->width - 1));
+    y = vec_clamp(y, vec_zero(), vec_splat((float)in->height - 1));
+    mx_vec column = vec_min(vec_floor(x), vec_splat((float)in->width - 2));
+    mx_vec row = vec_min(vec_floor(y), vec_splat((float)in->height - 2));
+    vec_store_offsets(found->offsets, column, row, in->stride);
+    found->across = vec_sub(x, column);
+    found->down = vec_sub(y, row);
 }
 
+static inline mx_vec interpolate(const mx_plane *from, const places *at) {
+    mx_vec left, right;
+    vec_gather_pairs(from->data, at->offsets, &left, &right);
+    mx_vec top = vec_mix(left, right, at->across);
+    vec_gather_pairs(from->data + from->stride, at->offsets, &left, &right);
+    return vec_mix(top, vec_mix(left, right, at->across), at->down);
+}
+
+/* A run of pixels is located before any is read, so that no read waits for its address. */
 static void warp(const mx_plane *from, mx_affine out_to_from, const mx_plane *out) {
-    const mx_plane source = *from;
+    enum { RUN = 128 };
+    const mx_plane source = *from, to = *out;
     mx_vec step_x = vec_splat(out_to_from.xx), step_y = vec_splat(out_to_from.yx);
-    for (int y = 0; y < out->height; y++) {
+    places run[RUN / MX_LANES];
+    for (int y = 0; y < to.height; y++) {
         mx_point start = mx_affine_apply(out_to_from, (mx_point){0.5F, (float)y + 0.5F});
         mx_vec start_x = vec_splat(start.x - 0.5F), start_y = vec_splat(start.y - 0.5F);
-        float *row = mx_plane_row(out, y);
-        for (int x = 0; x < out->width; x += MX_LANES) {
-            mx_vec steps = vec_add(vec_iota(), vec_splat((float)x));
-            mx_vec value = interpolate(&source, vec_fma(steps, step_x, start_x),
-                                       vec_fma(steps, step_y, start_y));
-            vec_store_some(row + x, value, out->width - x);
+        float *row = mx_plane_row(&to, y);
+        for (int first = 0; first < to.width; first += RUN) {
+            int end = mx_min_int(first + RUN, to.width);
+            mx_vec steps = vec_add(vec_iota(), vec_splat((float)first));
+            for (int x = first, i = 0; x < end; x += MX_LANES, i++) {
+                locate(&source, vec_fma(steps, step_x, start_x), vec_fma(steps, step_y, start_y),
+                       &run[i]);
+                steps = vec_add(steps, vec_splat(MX_LANES));
+            }
+            for (int x = first, i = 0; x < end; x += MX_LANES, i++)
+                vec_store_some(row + x, interpolate(&source, &run[i]), end - x);
         }
     }
 }
@@ -152,8 +202,10 @@ static void chain(const mx_plane *so_far, const mx_plane *next) {
             mx_vec u = vec_load_some(us + x, count), v = vec_load_some(vs + x, count);
             mx_vec to_x = vec_add(vec_add(vec_iota(), vec_splat((float)x)), u);
             mx_vec to_y = vec_add(vec_splat((float)y), v);
-            vec_store_some(us + x, vec_add(u, interpolate(&next[0], to_x, to_y)), count);
-            vec_store_some(vs + x, vec_add(v, interpolate(&next[1], to_x, to_y)), count);
+            places at;
+            locate(next, to_x, to_y, &at);
+            vec_store_some(us + x, vec_add(u, interpolate(&next[0], &at)), count);
+            vec_store_some(vs + x, vec_add(v, interpolate(&next[1], &at)), count);
         }
     }
 }

@@ -29,7 +29,7 @@ typedef struct {
     /* In place: gain * (plane + bias) / (divisor + bias). */
     void (*divide)(const mx_plane *plane, const mx_plane *divisor, float bias, float gain);
     /* Filters in place with (side, 1 - 2 side, side) along both axes; edges repeat. `scratch` holds
-     * two rows and two floats. */
+     * two rows. */
     void (*blur)(const mx_plane *plane, float side, float *scratch);
     /* Bilinear; edges repeat. `from` is at least 2 x 2. */
     void (*warp)(const mx_plane *from, mx_affine out_to_from, const mx_plane *out);

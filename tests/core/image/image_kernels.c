@@ -3,7 +3,9 @@
 
 #include "image/image_kernels.h"
 
-enum { WIDEST = 37 };
+#include <string.h>
+
+enum { WIDEST = 137 }; /* past the longest run that a kernel takes at once */
 
 typedef struct {
     const mx_image_kernels *kernels;
@@ -13,7 +15,7 @@ typedef struct {
 
 static void for_each_size(void (*check)(trial *)) {
     FOR_EACH_SIMD(simd) {
-        for (int width = 2; width <= WIDEST; width += 5) {
+        for (int width = 2; width <= WIDEST; width += width < 32 ? 5 : 35) {
             trial made = {.kernels = MX_PICK_KERNELS(mx_image_kernels, simd),
                           .random = mx_random_stream(3, (uint64_t)width)};
             for (int c = 0; c < 3; c++) {
@@ -84,7 +86,7 @@ static void check_divide(trial *made) {
 
 static void check_blur(trial *made) {
     const double taps[] = {0.2, 0.6, 0.2};
-    float scratch[2 * WIDEST + 2];
+    float scratch[2 * WIDEST];
     made->kernels->blur(made->out, 0.2F, scratch);
     FOR_EACH_PIXEL(made->out, x, y) {
         double sum = 0;
@@ -129,6 +131,18 @@ static void check_map_colours(trial *made) {
 }
 
 TEST(columns_and_runs_add_up) { for_each_size(check_sums); }
+TEST(tall_columns_do_not_overflow) {
+    static uint8_t white[300][WIDEST];
+    float sums[WIDEST];
+    memset(white, 255, sizeof white);
+    FOR_EACH_SIMD(simd) {
+        for (int rows = 256; rows < 260; rows++) {
+            const mx_image_kernels *kernels = MX_PICK_KERNELS(mx_image_kernels, simd);
+            kernels->sum_columns((mx_byte_rows){white[0], WIDEST, rows}, WIDEST, sums);
+            for (int x = 0; x < WIDEST; x++) assert_near(sums[x], 255 * rows, 0);
+        }
+    }
+}
 TEST(shrinking_averages_squares) { for_each_size(check_shrink); }
 TEST(dividing_is_biased_and_scaled) { for_each_size(check_divide); }
 TEST(blurring_is_a_three_by_three_filter) { for_each_size(check_blur); }
@@ -139,6 +153,7 @@ TEST(colours_are_mixed_and_held_in_range) { for_each_size(check_map_colours); }
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(columns_and_runs_add_up),
+        cmocka_unit_test(tall_columns_do_not_overflow),
         cmocka_unit_test(shrinking_averages_squares),
         cmocka_unit_test(dividing_is_biased_and_scaled),
         cmocka_unit_test(blurring_is_a_three_by_three_filter),
