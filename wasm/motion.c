@@ -2,9 +2,10 @@
 #include "module.h"
 
 #include "base/memory.h"
+#include "base/scalar.h"
 #include "io/upright.h"
+#include "motion/estimator.h"
 #include "motion/evm.h"
-#include "motion/tvl1.h"
 
 #include <math.h>
 
@@ -13,7 +14,7 @@ typedef struct {
     mx_size size;
     mx_sampler *sampler;
     mx_plane planes[MX_RGB];
-    mx_tvl1 *tvl1;
+    mx_estimator estimator;
     mx_evm *evm;
     void *output;
 } motion_job;
@@ -25,7 +26,7 @@ MX_EXPORT(void, close_job, motion_job *job) {
     if (!job) return;
     mx_sampler_close(job->sampler);
     for (int channel = 0; channel < MX_RGB; channel++) mx_plane_free(&job->planes[channel]);
-    mx_tvl1_close(job->tvl1);
+    mx_estimator_close(&job->estimator);
     mx_evm_close(job->evm);
     mx_free(job->output);
     mx_free(job);
@@ -55,13 +56,30 @@ static bool take_frame(const motion_job *job, mx_channels channels) {
            mx_upright_planes(job->sampler, &module_frame, channels, job->planes, &module_error);
 }
 
-/* From the described frame. */
-MX_EXPORT(motion_job *, start_flow, void) {
+static void take_number(float given, float *setting) {
+    if (!isnan(given)) *setting = given;
+}
+
+/* The clamp keeps the conversion defined; no setting's range comes near it. */
+static void take_count(float given, int *setting) {
+    if (!isnan(given)) *setting = (int)mx_clamp(given, -1e9F, 1e9F);
+}
+
+/* From the described frame. Farneback's settings follow the method; NaN keeps a default. */
+MX_EXPORT(motion_job *, start_flow, mx_flow_method method, float scale, float levels, float window,
+          float iterations, float neighbourhood, float sigma) {
     motion_job *job = open_job(MX_GREY, 2 * sizeof(float));
     if (!job) return NULL;
-    mx_tvl1_settings settings = mx_default_tvl1_settings(job->size.width, job->size.height);
-    bool ok = mx_tvl1_open(&settings, &job->tvl1, &module_error) && take_frame(job, MX_GREY);
-    if (ok) mx_tvl1_set_first(job->tvl1, job->planes);
+    mx_estimator_settings settings = mx_default_estimator_settings(method);
+    take_number(scale, &settings.farneback.scale);
+    take_count(levels, &settings.farneback.levels);
+    take_count(window, &settings.farneback.window);
+    take_count(iterations, &settings.farneback.iterations);
+    take_count(neighbourhood, &settings.farneback.neighbourhood);
+    take_number(sigma, &settings.farneback.sigma);
+    bool ok = mx_estimator_open(&settings, job->size, &job->estimator, &module_error) &&
+              take_frame(job, MX_GREY);
+    if (ok) mx_estimator_set_first(&job->estimator, job->planes);
     return keep_if(ok, job);
 }
 
@@ -71,7 +89,7 @@ MX_EXPORT(const float *, solve_flow, const motion_job *job) {
     int width = job->size.width, height = job->size.height;
     float *u = job->output, *v = u + (ptrdiff_t)width * height;
     mx_flow flow = {mx_plane_over(u, width, height), mx_plane_over(v, width, height)};
-    mx_tvl1_solve(job->tvl1, job->planes, NULL, &flow);
+    mx_estimator_solve(&job->estimator, job->planes, &flow);
     return u;
 }
 
@@ -80,9 +98,9 @@ MX_EXPORT(motion_job *, open_magnifier, float factor, float low_hz, float high_h
     motion_job *job = open_job(MX_RGB, 4);
     if (!job) return NULL;
     mx_evm_settings settings = mx_default_evm_settings(job->size.width, job->size.height, MX_RGB);
-    if (!isnan(factor)) settings.factor = factor;
-    if (!isnan(low_hz)) settings.low_hz = low_hz;
-    if (!isnan(high_hz)) settings.high_hz = high_hz;
+    take_number(factor, &settings.factor);
+    take_number(low_hz, &settings.low_hz);
+    take_number(high_hz, &settings.high_hz);
     return keep_if(mx_evm_open(&settings, &job->evm, &module_error), job);
 }
 

@@ -5,6 +5,14 @@
 
 #include <math.h>
 
+bool mx_flow_check_size(mx_size size, mx_error *error) {
+    if (!mx_frame_check_size(size.width, size.height, error)) return false;
+    return mx_min_int(size.width, size.height) >= MX_FLOW_MIN_SIDE ||
+           mx_fail(error, MX_ERROR_LIMIT,
+                   "flow needs pictures of at least %d x %d pixels, but these are %d x %d",
+                   MX_FLOW_MIN_SIDE, MX_FLOW_MIN_SIDE, size.width, size.height);
+}
+
 bool mx_flow_allocate(mx_flow *flow, int width, int height, mx_error *error) {
     *flow = (mx_flow){0};
     if (mx_plane_allocate(&flow->u, width, height, error) &&

@@ -2,12 +2,18 @@
 #ifndef MX_MOTION_FLOW_H
 #define MX_MOTION_FLOW_H
 
+#include "image/frame.h"
 #include "image/plane.h"
+
+enum { MX_FLOW_MIN_SIDE = 4 };
 
 /* What is at (x, y) in the first image is at (x + u, y + v) in the second; in pixels. */
 typedef struct {
     mx_plane u, v;
 } mx_flow;
+
+/* Whether flow can be found between pictures of this size. */
+bool mx_flow_check_size(mx_size size, mx_error *error);
 
 bool mx_flow_allocate(mx_flow *flow, int width, int height, mx_error *error);
 void mx_flow_free(mx_flow *flow);

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
-#include "image/frame.h"
 #include "image/image_kernels.h"
 #include "image/pyramid.h"
 #include "motion/tvl1_kernels.h"
@@ -85,11 +84,7 @@ mx_tvl1_settings mx_tracking_tvl1_settings(int width, int height) {
 }
 
 static bool check_settings(const mx_tvl1_settings *settings, mx_error *error) {
-    if (!mx_frame_check_size(settings->width, settings->height, error)) return false;
-    if (mx_min_int(settings->width, settings->height) < MX_TVL1_MIN_SIDE)
-        return mx_fail(error, MX_ERROR_LIMIT,
-                       "flow needs pictures of at least %d x %d pixels, but these are %d x %d",
-                       MX_TVL1_MIN_SIDE, MX_TVL1_MIN_SIDE, settings->width, settings->height);
+    if (!mx_flow_check_size((mx_size){settings->width, settings->height}, error)) return false;
     if (settings->levels < 1 || settings->warps < 1 || settings->finest_warps < 0 ||
         settings->iterations < 1 || !(settings->data_weight > 0 && settings->coupling > 0) ||
         !(settings->noise >= 0 && settings->coarse_boost >= 0 && settings->shading >= 0 &&

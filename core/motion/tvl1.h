@@ -5,8 +5,6 @@
 
 #include "motion/flow.h"
 
-enum { MX_TVL1_MIN_SIDE = 4 };
-
 typedef struct {
     int width, height;
     int levels;        /* of the pyramid, at most; each one doubles the reach */

@@ -4,8 +4,8 @@
 #include "base/scalar.h"
 #include "face/align.h"
 #include "face/head.h"
+#include "motion/estimator.h"
 #include "motion/evm.h"
-#include "motion/tvl1.h"
 
 #include <string.h>
 
@@ -28,7 +28,7 @@ static const mx_colour_map TO_LUMA = {{{MX_LUMA_RED, MX_LUMA_GREEN, MX_LUMA_BLUE
 struct mx_observer {
     float magnification;
     const mx_image_kernels *kernels;
-    mx_tvl1 *tvl1;
+    mx_estimator estimator;
     mx_evm *evm;
     mx_head head;
     mx_plane colours[3], spare[3], cover;
@@ -54,13 +54,14 @@ bool mx_observer_open(mx_preprocessing preprocessing, mx_simd simd, mx_observer 
     mx_head_init(&self->head);
     enlarge_cells(self, self->head.cover, &self->cover);
 
-    mx_tvl1_settings flow = mx_default_tvl1_settings(MX_CROP_SIDE, MX_CROP_SIDE);
+    mx_estimator_settings flow = mx_default_estimator_settings(preprocessing.flow_method);
     mx_evm_settings evm = mx_default_evm_settings(MX_CROP_SIDE, MX_CROP_SIDE, 3);
     flow.simd = evm.simd = simd;
     evm.factor = self->magnification = preprocessing.magnification;
     evm.low_hz = preprocessing.low_hz;
     evm.high_hz = preprocessing.high_hz;
-    if (!mx_tvl1_open(&flow, &self->tvl1, error) || !mx_evm_open(&evm, &self->evm, error)) {
+    if (!mx_estimator_open(&flow, (mx_size){MX_CROP_SIDE, MX_CROP_SIDE}, &self->estimator, error) ||
+        !mx_evm_open(&evm, &self->evm, error)) {
         mx_observer_close(self);
         return false;
     }
@@ -70,7 +71,7 @@ bool mx_observer_open(mx_preprocessing preprocessing, mx_simd simd, mx_observer 
 
 void mx_observer_close(mx_observer *observer) {
     if (!observer) return;
-    mx_tvl1_close(observer->tvl1);
+    mx_estimator_close(&observer->estimator);
     mx_evm_close(observer->evm);
     mx_free(observer);
 }
@@ -85,11 +86,11 @@ static void load(mx_observer *self, const mx_crop *crop, const mx_crop *onset) {
     }
 }
 
-/* From `colours`, which it uses up. */
-static const mx_plane *even_grey(mx_observer *self) {
-    self->kernels->map_colours(self->colours, &TO_LUMA);
-    mx_even_out_light(self->kernels, &self->colours[0], &self->colours[1]);
-    return &self->colours[0];
+const mx_plane *mx_observer_grey(mx_observer *observer, const mx_crop *crop, const mx_crop *onset) {
+    load(observer, crop, onset);
+    observer->kernels->map_colours(observer->colours, &TO_LUMA);
+    mx_even_out_light(observer->kernels, &observer->colours[0], &observer->colours[1]);
+    return &observer->colours[0];
 }
 
 static float distance_px(const mx_sample *from, const mx_sample *to) {
@@ -98,14 +99,13 @@ static float distance_px(const mx_sample *from, const mx_sample *to) {
     return mx_change_between(from, to).size_px + HOP_PX * turn_degrees / HOP_DEGREES;
 }
 
-/* Adds the flow from one crop to another, less the head's motion. TV-L1 holds the first already,
- * and holds the second afterwards. */
+/* Adds the flow from one crop to another, less the head's motion. The estimator holds the first
+ * already, and holds the second afterwards. */
 static void hop(mx_observer *self, const mx_crop *from, const mx_crop *to, const mx_crop *onset,
                 const mx_plane *so_far) {
-    load(self, to, onset);
-    const mx_plane *grey = even_grey(self);
-    mx_tvl1_solve(self->tvl1, grey, NULL, &(mx_flow){self->spare[0], self->spare[1]});
-    mx_tvl1_set_first(self->tvl1, grey);
+    const mx_plane *grey = mx_observer_grey(self, to, onset);
+    mx_estimator_solve(&self->estimator, grey, &(mx_flow){self->spare[0], self->spare[1]});
+    mx_estimator_set_first(&self->estimator, grey);
 
     mx_field field;
     mx_field_from_flow(self->kernels, &self->spare[0], &self->spare[1], &field);
@@ -139,8 +139,7 @@ static void observe_flow(mx_observer *self, const mx_rise *rise, mx_observation 
                               mx_crop_plane(observation->flow[1])};
     memset(observation->flow, 0, sizeof observation->flow);
     const mx_crop *from = rise->onset;
-    load(self, from, from);
-    mx_tvl1_set_first(self->tvl1, even_grey(self));
+    mx_estimator_set_first(&self->estimator, mx_observer_grey(self, from, from));
 
     int64_t first = first_after_onset(rise);
     const mx_sample *apex = mx_trace_at(trace, rise->apex), *start = &rise->onset->sample;

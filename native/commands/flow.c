@@ -5,19 +5,39 @@
 #include "io/image.h"
 #include "io/reader.h"
 #include "io/upright.h"
-#include "motion/tvl1.h"
+#include "motion/estimator.h"
 #include "system/output.h"
 #include "system/pool.h"
 
 #include <inttypes.h>
 
-enum { OUTPUT, METHOD, COLOUR, COLOUR_RANGE };
+enum {
+    OUTPUT,
+    METHOD,
+    COLOUR,
+    COLOUR_RANGE,
+    SCALE,
+    LEVELS,
+    WINDOW,
+    ITERATIONS,
+    NEIGHBOURHOOD,
+    SIGMA
+};
+
+#define FARNEBACK_OPTION(option, kind, usual, low, high, words)                                    \
+    {.name = (option),                                                                             \
+     .type = MX_OPTION_##kind,                                                                     \
+     .value = "N",                                                                                 \
+     .fallback = (usual),                                                                          \
+     .min = (low),                                                                                 \
+     .max = (high),                                                                                \
+     .help = "farneback: " words}
 
 static const mx_option OPTIONS[] = {
     [OUTPUT] = MX_OUTPUT_OPTION("PATH", "the .flo file to write; for one INPUT, a folder"),
     [METHOD] = {.name = "method",
                 .type = MX_OPTION_CHOICE,
-                .value = "tvl1",
+                .value = MX_FLOW_METHOD_CHOICES,
                 .fallback = "tvl1",
                 .help = "how to estimate the flow"},
     [COLOUR] = {.name = "colour", .help = "also paint each NAME.flo, as NAME.flo.png"},
@@ -27,6 +47,19 @@ static const mx_option OPTIONS[] = {
                       .min = 0.01,
                       .max = MX_MAX_FRAME_SIDE,
                       .help = "paint with full colour at PX, not at each flow's longest vector"},
+    [SCALE] = FARNEBACK_OPTION("scale", NUMBER, "0.5", MX_FARNEBACK_MIN_SCALE,
+                               MX_FARNEBACK_MAX_SCALE, "of each level to the one below"),
+    [LEVELS] = FARNEBACK_OPTION("levels", INTEGER, "3", 0, MX_FARNEBACK_MAX_LEVELS,
+                                "smaller pictures, for more reach"),
+    [WINDOW] = FARNEBACK_OPTION("window", INTEGER, "15", MX_FARNEBACK_MIN_WINDOW,
+                                MX_FARNEBACK_MAX_WINDOW, "the side of a square that moves as one"),
+    [ITERATIONS] = FARNEBACK_OPTION("iterations", INTEGER, "3", 1, MX_FARNEBACK_MAX_ITERATIONS,
+                                    "on each level"),
+    [NEIGHBOURHOOD] =
+        FARNEBACK_OPTION("neighbourhood", INTEGER, "5", 1, MX_FARNEBACK_MAX_NEIGHBOURHOOD,
+                         "the radius of a polynomial's fit"),
+    [SIGMA] = FARNEBACK_OPTION("sigma", NUMBER, "1.2", MX_FARNEBACK_MIN_SIGMA,
+                               MX_FARNEBACK_MAX_SIGMA, "of the Gaussian that weighs that fit"),
 };
 
 /* A lane takes about 85 bytes a pixel. Large frames use fewer threads, to stay near 1.5 GB. */
@@ -34,7 +67,7 @@ enum { MAX_PIXELS_AT_ONCE = 1 << 24 };
 
 /* All that one thread needs to find and save one flow. */
 typedef struct {
-    mx_tvl1 *tvl1;
+    mx_estimator estimator;
     mx_plane picture;
     mx_flow flow;
     uint8_t *rgba; /* NULL when nothing is painted */
@@ -45,6 +78,7 @@ typedef struct {
 
 typedef struct {
     const mx_arguments *arguments;
+    mx_estimator_settings settings;
     mx_sampler *sampler;
     mx_parallel parallel;
     flow_lane *lanes;
@@ -53,7 +87,7 @@ typedef struct {
 
 static void close_job(flow_job *job) {
     for (int i = 0; job->lanes && i < job->lane_count; i++) {
-        mx_tvl1_close(job->lanes[i].tvl1);
+        mx_estimator_close(&job->lanes[i].estimator);
         mx_plane_free(&job->lanes[i].picture);
         mx_flow_free(&job->lanes[i].flow);
         mx_free(job->lanes[i].rgba);
@@ -66,13 +100,12 @@ static void close_job(flow_job *job) {
 static bool open_lane(const flow_job *job, const mx_frame *first, flow_lane *lane,
                       mx_error *error) {
     mx_size size = mx_frame_upright_size(first);
-    mx_tvl1_settings settings = mx_default_tvl1_settings(size.width, size.height);
-    if (!mx_tvl1_open(&settings, &lane->tvl1, error) ||
+    if (!mx_estimator_open(&job->settings, size, &lane->estimator, error) ||
         !mx_plane_allocate(&lane->picture, size.width, size.height, error) ||
         !mx_flow_allocate(&lane->flow, size.width, size.height, error) ||
         !mx_upright_planes(job->sampler, first, MX_GREY, &lane->picture, error))
         return false;
-    mx_tvl1_set_first(lane->tvl1, &lane->picture);
+    mx_estimator_set_first(&lane->estimator, &lane->picture);
     const mx_value *values = job->arguments->values;
     if (!values[COLOUR].given && !values[COLOUR_RANGE].given) return true;
     lane->rgba = mx_allocate((size_t)size.width * (size_t)size.height, 4, error);
@@ -103,7 +136,7 @@ static void solve_and_save(void *context, int index, int worker) {
     (void)worker;
     const flow_job *job = context;
     flow_lane *lane = &job->lanes[index];
-    mx_tvl1_solve(lane->tvl1, &lane->picture, NULL, &lane->flow);
+    mx_estimator_solve(&lane->estimator, &lane->picture, &lane->flow);
     lane->saved =
         mx_flo_write(lane->path, (mx_plane[]){lane->flow.u, lane->flow.v}, &lane->error) &&
         (!lane->rgba || save_painting(lane, &job->arguments->values[COLOUR_RANGE], &lane->error));
@@ -185,8 +218,25 @@ static bool run_on_clip(flow_job *job, mx_error *error) {
     return ok;
 }
 
+static bool read_settings(const mx_value *values, mx_estimator_settings *settings,
+                          mx_error *error) {
+    *settings = mx_default_estimator_settings((mx_flow_method)values[METHOD].integer);
+    for (int option = SCALE; option <= SIGMA; option++)
+        if (values[option].given && settings->method != MX_FLOW_FARNEBACK)
+            return mx_fail(error, MX_ERROR_ARGUMENT, "--%s is Farneback's; add --method farneback",
+                           OPTIONS[option].name);
+    settings->farneback = (mx_farneback_settings){.scale = (float)values[SCALE].number,
+                                                  .levels = values[LEVELS].integer,
+                                                  .window = values[WINDOW].integer,
+                                                  .iterations = values[ITERATIONS].integer,
+                                                  .neighbourhood = values[NEIGHBOURHOOD].integer,
+                                                  .sigma = (float)values[SIGMA].number};
+    return true;
+}
+
 static bool run(const mx_arguments *arguments, mx_error *error) {
     flow_job job = {.arguments = arguments};
+    if (!read_settings(arguments->values, &job.settings, error)) return false;
     bool ok = arguments->operand_count == 2 ? run_on_pair(&job, error) : run_on_clip(&job, error);
     close_job(&job);
     return ok;
@@ -204,7 +254,7 @@ const mx_command mx_flow_command = {
         "frame's number, as 000001.flo. Flow is in pixels of the upright picture, rightward\n"
         "and downward, in Middlebury's format.",
     .example = "microexpr flow onset.png apex.png -o apex.flo --colour\n"
-               "microexpr flow clip.mp4 -o flows",
+               "microexpr flow clip.mp4 -o flows --method farneback",
     MX_OPTIONS(OPTIONS),
     .takes_threads = true,
     .run = run,

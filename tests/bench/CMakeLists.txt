@@ -1,4 +1,4 @@
-# tests/bench/tvl1.c is the program bench_tvl1, which tests/bench/tvl1.py runs.
+# tests/bench/evm.c is the program bench_evm, which tests/bench/evm.py runs.
 file(GLOB drivers CONFIGURE_DEPENDS *.c)
 foreach(driver ${drivers})
   cmake_path(GET driver STEM name)

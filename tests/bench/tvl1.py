@@ -16,7 +16,7 @@ SCENE_ERROR_ALLOWANCE = 1.1
 
 def our_flow(pair: Pair, repeats: int):
     height, width = pair.first.shape
-    planes, ms = drive("tvl1", [repeats, width, height], np.stack([pair.first, pair.second]))
+    planes, ms = drive("flow", [repeats, width, height, 0], np.stack([pair.first, pair.second]))
     return np.dstack(planes.reshape(2, height, width)), ms
 
 

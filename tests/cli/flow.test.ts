@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { data, ffmpeg, microexpr, microexprFails, needsData, scratch } from "../support/index.ts";
-import { type Brightness, type Size, greyY4m } from "../support/pictures.ts";
+import { type Brightness, greyY4m, readFlo } from "../support/pictures.ts";
 
 const SIZE = { width: 75, height: 58 };
 
@@ -16,13 +16,6 @@ function shifted(right: number, down: number): Brightness {
 function picture(path: string, brightness: Brightness, size = SIZE): string {
   ffmpeg(["-i", "-", "-update", 1, path], { input: greyY4m(size, 1, [brightness]) });
   return path;
-}
-
-function readFlo(path: string): Size & { values: Float32Array } {
-  const bytes = readFileSync(path);
-  assert.equal(bytes.toString("latin1", 0, 4), "PIEH");
-  const values = new Float32Array(new Uint8Array(bytes.subarray(12)).buffer);
-  return { width: bytes.readInt32LE(4), height: bytes.readInt32LE(8), values };
 }
 
 /** Over the pixels whose true flow is known. */
@@ -95,6 +88,9 @@ test("impossible input is refused, and nothing is written", () => {
   microexprFails(["flow", tiny, tiny, "-o", output], /at least 4 x 4/);
   microexprFails(["flow", first, join(folder, "absent.png"), "-o", output], /absent\.png/);
   microexprFails(["flow", first, "-o", output], /names a folder/, { status: 2 });
+  microexprFails(["flow", first, second, "-o", output, "--window", 9], /add --method farneback/, {
+    status: 2,
+  });
   const input = greyY4m(SIZE, 30, [shifted(0, 0)]);
   microexprFails(["flow", "-", "-o", join(folder, "flows")], /at least two/, { input });
   assert.ok(!existsSync(output) && !existsSync(join(folder, "flows")));
@@ -104,16 +100,29 @@ test("impossible input is refused, and nothing is written", () => {
   assert.deepEqual(readFileSync(second), before);
 });
 
-// The errors of OpenCV 4.13's TV-L1; `npm run bench -- tvl1` measures them afresh.
-const OPENCV_ERRORS_PX = { RubberWhale: 0.156, Dimetrodon: 0.179, Venus: 0.303 };
+// OpenCV 4.13's errors for TV-L1, and 5.1's for Farneback; `npm run bench` measures them afresh.
+const OPENCV_ERRORS_PX = [
+  ["tvl1", 1.1, { RubberWhale: 0.156, Dimetrodon: 0.179, Venus: 0.303 }],
+  ["farneback", 1.05, { RubberWhale: 0.361, Dimetrodon: 0.936, Venus: 1.443 }],
+] as const;
 
-for (const [scene, theirs] of Object.entries(OPENCV_ERRORS_PX)) {
-  test(`the error on Middlebury's ${scene} is within 1.1 times OpenCV's`, needsData, () => {
-    const file = (name: string) => data("middlebury", scene, name);
-    const output = join(scratch(), "out.flo");
-    microexpr(["flow", file("frame10.png"), file("frame11.png"), "-o", output]);
-    const truth = readFlo(file("flow10.flo")).values;
-    const error = endpointError(readFlo(output).values, (index) => truth[index]);
-    assert.ok(error <= 1.1 * theirs, `${error} px`);
+for (const [method, allowance, errors] of OPENCV_ERRORS_PX) {
+  test(`${method} errs on Middlebury within ${allowance} times OpenCV's`, needsData, () => {
+    for (const [scene, theirs] of Object.entries(errors)) {
+      const file = (name: string) => data("middlebury", scene, name);
+      const output = join(scratch(), "out.flo");
+      microexpr([
+        "flow",
+        file("frame10.png"),
+        file("frame11.png"),
+        "-o",
+        output,
+        "--method",
+        method,
+      ]);
+      const truth = readFlo(file("flow10.flo")).values;
+      const error = endpointError(readFlo(output).values, (index) => truth[index]);
+      assert.ok(error <= allowance * theirs, `${scene}: ${error} px`);
+    }
   });
 }

@@ -45,7 +45,7 @@ interface Exports {
   next_unjudged(stream: Pointer): Pointer;
   face_at(stream: Pointer, index: number): Pointer;
   stream_totals(stream: Pointer): Pointer;
-  start_flow(): Pointer;
+  start_flow(method: number, ...farneback: number[]): Pointer;
   solve_flow(job: Pointer): Pointer;
   open_magnifier(factor: number, lowHz: number, highHz: number): Pointer;
   magnify_frame(job: Pointer, ms: number): Pointer;

@@ -1,11 +1,12 @@
 /** Flow and magnification (../motion.c), working on the thread that calls them. */
 import { loadWasm } from "./assets.ts";
 import { Block, Core } from "./core.ts";
-import { disposedError, settle } from "./errors.ts";
+import { MicroexprError, disposedError, settle } from "./errors.ts";
 import { describeFrame } from "./frame.ts";
 import { type OpenSource, type Platform, openSource } from "./platform.ts";
 import type {
   Flow,
+  FlowOptions,
   Frame,
   MagnifyOptions,
   Motion,
@@ -15,6 +16,23 @@ import type {
 } from "./types.ts";
 
 export type Magnified = ReturnType<Motion["magnify"]>;
+
+/** In the order of `mx_flow_method`, and of `start_flow`'s arguments. */
+const FLOW_METHODS = ["tvl1", "farneback"];
+const FARNEBACK = ["scale", "levels", "window", "iterations", "neighbourhood", "sigma"] as const;
+
+function flowSettings(options: FlowOptions): [method: number, ...farneback: number[]] {
+  const { method = "tvl1" } = options;
+  if (!FLOW_METHODS.includes(method)) {
+    const message = `expected the method "tvl1" or "farneback", but got ${JSON.stringify(method)}`;
+    throw new MicroexprError("argument", message);
+  }
+  const given = FARNEBACK.find((name) => options[name] !== undefined);
+  if (given && method !== "farneback") {
+    throw new MicroexprError("argument", `${given} is Farneback's; add method: "farneback"`);
+  }
+  return [FLOW_METHODS.indexOf(method), ...FARNEBACK.map((name) => options[name] ?? NaN)];
+}
 
 export class LocalMotion implements Motion {
   readonly #platform: Platform;
@@ -29,15 +47,16 @@ export class LocalMotion implements Motion {
     this.#platform = platform;
   }
 
-  flow(first: Picture, second: Picture): Promise<Flow> {
+  flow(first: Picture, second: Picture, options: FlowOptions = {}): Promise<Flow> {
     return settle(() => {
+      const settings = flowSettings(options);
       const core = this.#usableCore();
       const { exports } = core;
       const room = new Block(core);
       let job = 0;
       try {
         describeFrame(core, first as Frame, room);
-        job = core.check(exports.start_flow());
+        job = core.check(exports.start_flow(...settings));
         describeFrame(core, second as Frame, room);
         const planes = core.check(exports.solve_flow(job));
         return core.flow(planes, exports.job_width(job), exports.job_height(job));

@@ -231,12 +231,30 @@ export interface MagnifyOptions extends SourceOptions {
   highHz?: number;
 }
 
+/** All but `method` are Farneback's, and mean what they mean to OpenCV. */
+export interface FlowOptions {
+  /** "tvl1" by default. */
+  method?: "tvl1" | "farneback";
+  /** `pyr_scale`: each level's size, as a share of the one below; 0.5 by default. */
+  scale?: number;
+  /** Smaller pictures above the given one; 3 by default. */
+  levels?: number;
+  /** `winsize`: the side of a square that moves as one; 15 by default. */
+  window?: number;
+  /** On each level; 3 by default. */
+  iterations?: number;
+  /** `poly_n`: the radius of a polynomial's fit; 5 by default. */
+  neighbourhood?: number;
+  /** `poly_sigma`: of the Gaussian that weighs that fit; 1.2 by default. */
+  sigma?: number;
+}
+
 export type MotionOptions = Pick<AnalyzerOptions, "wasm">;
 
 /** Flow and magnification of whole pictures. They need no model and no face. */
 export interface Motion {
-  /** TV-L1 optical flow between two pictures of one upright size. */
-  flow(first: Picture, second: Picture): Promise<Flow>;
+  /** Optical flow between two pictures of one upright size. */
+  flow(first: Picture, second: Picture, options?: FlowOptions): Promise<Flow>;
   /** Eulerian video magnification. Each frame is worked out when it is asked for. */
   magnify(source: Source, options?: MagnifyOptions): AsyncGenerator<Pixels & { ms: number }>;
   /** Frees its memory. Every later call fails. */

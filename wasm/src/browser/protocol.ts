@@ -6,6 +6,7 @@ import type {
   ExpressionEvent,
   Face,
   Flow,
+  FlowOptions,
   Frame,
   MagnifyOptions,
   Pixels,
@@ -53,7 +54,7 @@ export type WorkerServices = {
   flush(): Promise<ExpressionEvent[]>;
   reset(): Promise<void>;
 
-  flow(first: Parcel, second: Parcel): Promise<Flow>;
+  flow(options: FlowOptions, first: Parcel, second: Parcel): Promise<Flow>;
   nextMagnified(
     job: JobId,
     options: Omit<MagnifyOptions, "signal" | "fps">,

@@ -10,6 +10,7 @@ import type {
   ExpressionEvent,
   Face,
   Flow,
+  FlowOptions,
   MagnifyOptions,
   Motion,
   MotionOptions,
@@ -90,9 +91,9 @@ export class RemoteMotion implements Motion {
     this.#link = link;
   }
 
-  async flow(first: Picture, second: Picture): Promise<Flow> {
+  async flow(first: Picture, second: Picture, options: FlowOptions = {}): Promise<Flow> {
     const { channel, capturer } = this.#link;
-    return channel.call("flow", capturer.capture(first), capturer.capture(second));
+    return channel.call("flow", options, capturer.capture(first), capturer.capture(second));
   }
 
   async *magnify(source: Source, options: MagnifyOptions = {}): Magnified {

@@ -138,9 +138,9 @@ const services: WorkerServices = {
   flush: () => inTurn(async () => withBuffers(await analyzer.flush())),
   reset: () => inTurn(() => analyzer.reset()),
 
-  async flow(...parcels) {
+  async flow(options, ...parcels) {
     const [first, second] = await Promise.all(parcels.map((one) => new PixelReader().unpack(one)));
-    const flow = await motion.flow(first, second);
+    const flow = await motion.flow(first, second, options);
     return moving(flow, [flow.u.buffer, flow.v.buffer]);
   },
 
