@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-mx_affine mx_affine_then(mx_affine first, mx_affine second) {
+MX_PORTABLE_API mx_affine mx_affine_then(mx_affine first, mx_affine second) {
     mx_point origin = mx_affine_apply(second, (mx_point){first.x0, first.y0});
     return (mx_affine){
         .xx = second.xx * first.xx + second.xy * first.yx,
@@ -14,9 +14,9 @@ mx_affine mx_affine_then(mx_affine first, mx_affine second) {
     };
 }
 
-static float determinant(mx_affine map) { return map.xx * map.yy - map.xy * map.yx; }
+MX_PORTABLE float determinant(mx_affine map) { return map.xx * map.yy - map.xy * map.yx; }
 
-mx_affine mx_affine_inverse(mx_affine map) {
+MX_PORTABLE_API mx_affine mx_affine_inverse(mx_affine map) {
     float scale = 1 / determinant(map);
     mx_affine inverse = {
         .xx = map.yy * scale, .xy = -map.xy * scale, .yx = -map.yx * scale, .yy = map.xx * scale};
@@ -26,16 +26,17 @@ mx_affine mx_affine_inverse(mx_affine map) {
     return inverse;
 }
 
-float mx_affine_scale(mx_affine map) { return sqrtf(fabsf(determinant(map))); }
+MX_PORTABLE_API float mx_affine_scale(mx_affine map) { return sqrtf(fabsf(determinant(map))); }
 
-static mx_point centroid(const mx_point *points, int count) {
+MX_PORTABLE mx_point centroid(const mx_point *points, int count) {
     mx_point sum = {0};
     for (int i = 0; i < count; i++) sum = (mx_point){sum.x + points[i].x, sum.y + points[i].y};
     return (mx_point){sum.x / (float)count, sum.y / (float)count};
 }
 
 /* As complex numbers about their centroids, to = (a + ib) from. */
-mx_affine mx_affine_fit_similarity(const mx_point *from, const mx_point *to, int count) {
+MX_PORTABLE_API mx_affine mx_affine_fit_similarity(const mx_point *from, const mx_point *to,
+                                                   int count) {
     mx_point from_centre = centroid(from, count);
     mx_point to_centre = centroid(to, count);
     float a = 0, b = 0, norm = 0;

@@ -3,12 +3,13 @@
 #ifndef MX_IMAGE_AFFINE_H
 #define MX_IMAGE_AFFINE_H
 
+#include "base/portable.h"
 #include "microexpr.h"
 
 #include <math.h>
 
 /* Unlike hypotf, it gives the same bits with every C library. */
-static inline float mx_length(mx_point vector) {
+MX_PORTABLE float mx_length(mx_point vector) {
     return sqrtf(vector.x * vector.x + vector.y * vector.y);
 }
 
@@ -18,21 +19,20 @@ typedef struct {
     float yx, yy, y0;
 } mx_affine;
 
-static inline mx_affine mx_affine_scaling(float x, float y) {
-    return (mx_affine){.xx = x, .yy = y};
-}
+MX_PORTABLE mx_affine mx_affine_scaling(float x, float y) { return (mx_affine){x, 0, 0, 0, y, 0}; }
 
-static inline mx_point mx_affine_apply(mx_affine map, mx_point point) {
+MX_PORTABLE mx_point mx_affine_apply(mx_affine map, mx_point point) {
     return (mx_point){map.xx * point.x + map.xy * point.y + map.x0,
                       map.yx * point.x + map.yy * point.y + map.y0};
 }
 
 /* The map that applies `first`, then `second`. */
-mx_affine mx_affine_then(mx_affine first, mx_affine second);
-mx_affine mx_affine_inverse(mx_affine map);
+MX_PORTABLE_API mx_affine mx_affine_then(mx_affine first, mx_affine second);
+MX_PORTABLE_API mx_affine mx_affine_inverse(mx_affine map);
 /* How many times longer a length becomes, as the root of the change in area. */
-float mx_affine_scale(mx_affine map);
+MX_PORTABLE_API float mx_affine_scale(mx_affine map);
 /* The rotation, scaling and shift that take `from` closest to `to`, by least squares. */
-mx_affine mx_affine_fit_similarity(const mx_point *from, const mx_point *to, int count);
+MX_PORTABLE_API mx_affine mx_affine_fit_similarity(const mx_point *from, const mx_point *to,
+                                                   int count);
 
 #endif

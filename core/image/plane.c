@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 
-#include <math.h>
 #include <string.h>
 
 bool mx_plane_allocate(mx_plane *plane, int width, int height, mx_error *error) {
@@ -23,27 +22,6 @@ void mx_plane_free(mx_plane *plane) {
 void mx_plane_copy(const mx_plane *from, const mx_plane *to) {
     for (int y = 0; y < from->height; y++)
         memcpy(mx_plane_row(to, y), mx_plane_row(from, y), (size_t)from->width * sizeof(float));
-}
-
-mx_range mx_plane_range(const mx_plane *plane) {
-    mx_range range = {INFINITY, -INFINITY};
-    for (int y = 0; y < plane->height; y++) {
-        const float *row = mx_plane_row(plane, y);
-        for (int x = 0; x < plane->width; x++) {
-            range.low = row[x] < range.low ? row[x] : range.low;
-            range.high = row[x] > range.high ? row[x] : range.high;
-        }
-    }
-    return range;
-}
-
-void mx_plane_to_bytes(const mx_plane *plane, uint8_t *bytes) {
-    int width = plane->width;
-    for (int y = 0; y < plane->height; y++, bytes += width) {
-        const float *row = mx_plane_row(plane, y);
-        for (int x = 0; x < width; x++)
-            bytes[x] = (uint8_t)mx_clamp_int((int)(row[x] + 0.5F), 0, 255);
-    }
 }
 
 void mx_plane_from_bytes(const mx_plane *plane, const uint8_t *bytes) {

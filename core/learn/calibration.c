@@ -6,24 +6,6 @@
 static const double COLDEST = 0.01, HOTTEST = 100;
 enum { BISECTIONS = 30, NEWTON_STEPS = 50, FEWEST_PLATT_EXAMPLES = 5 };
 
-int mx_argmax(const float *values, int count) {
-    int best = 0;
-    for (int i = 1; i < count; i++)
-        if (values[i] > values[best]) best = i;
-    return best;
-}
-
-void mx_softmax(const float *scores, int count, float temperature, float *probabilities) {
-    float top = scores[mx_argmax(scores, count)], sum = 0;
-    for (int i = 0; i < count; i++) {
-        probabilities[i] = expf((scores[i] - top) / temperature);
-        sum += probabilities[i];
-    }
-    for (int i = 0; i < count; i++) probabilities[i] /= sum;
-}
-
-float mx_sigmoid(float score) { return 1 / (1 + expf(-score)); }
-
 /* The derivative of the cross-entropy by 1 / temperature, in which it is convex. */
 static double cross_entropy_slope(mx_labelled_scores examples, double doubt, double temperature) {
     double slope = 0;

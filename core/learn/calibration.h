@@ -3,13 +3,8 @@
 #ifndef MX_LEARN_CALIBRATION_H
 #define MX_LEARN_CALIBRATION_H
 
+#include "learn/softmax.h"
 #include "microexpr.h"
-
-/* The first of the greatest. */
-int mx_argmax(const float *values, int count);
-/* softmax(scores / temperature). `probabilities` may be `scores`. */
-void mx_softmax(const float *scores, int count, float temperature, float *probabilities);
-float mx_sigmoid(float score);
 
 typedef struct {
     const float *scores; /* `width` for each example */

@@ -27,25 +27,6 @@ void mx_flow_free(mx_flow *flow) {
     mx_plane_free(&flow->v);
 }
 
-/* Along a line of `count` values that lie `step` apart, of which `at` is number `index`. */
-static inline float slope(const float *at, int index, int count, ptrdiff_t step) {
-    bool before = index > 0, after = index < count - 1;
-    return (at[after ? step : 0] - at[before ? -step : 0]) * (before && after ? 0.5F : 1);
-}
-
-void mx_flow_strain(const mx_flow *flow, const mx_plane *strain) {
-    int width = strain->width, height = strain->height;
-    for (int y = 0; y < height; y++) {
-        const float *u = mx_plane_row(&flow->u, y), *v = mx_plane_row(&flow->v, y);
-        float *out = mx_plane_row(strain, y);
-        for (int x = 0; x < width; x++) {
-            float ux = slope(u + x, x, width, 1), uy = slope(u + x, y, height, flow->u.stride);
-            float vx = slope(v + x, x, width, 1), vy = slope(v + x, y, height, flow->v.stride);
-            out[x] = sqrtf(ux * ux + vy * vy + (uy + vx) * (uy + vx) / 2);
-        }
-    }
-}
-
 float mx_flow_longest(const mx_flow *flow) {
     float longest_square = 0;
     for (int y = 0; y < flow->u.height; y++) {

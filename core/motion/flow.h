@@ -20,7 +20,7 @@ void mx_flow_free(mx_flow *flow);
 
 /* The size of the strain tensor (Shreve et al. 2011): sqrt(ux^2 + vy^2 + (uy + vx)^2 / 2), by
  * central differences, and one-sided ones at the edges. `strain` has the flow's size. */
-void mx_flow_strain(const mx_flow *flow, const mx_plane *strain);
+MX_PORTABLE_API void mx_flow_strain(const mx_flow *flow, const mx_plane *strain);
 
 /* The length of the longest vector, in pixels. */
 float mx_flow_longest(const mx_flow *flow);

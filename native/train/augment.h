@@ -1,5 +1,5 @@
 /* Varies a training clip as recordings vary, keeping its flow true to the picture: what mirrors or
- * turns the face does the same to every vector. */
+ * turns the face does the same to every vector. For a team (base/team.h). */
 #ifndef MX_TRAIN_AUGMENT_H
 #define MX_TRAIN_AUGMENT_H
 
@@ -17,14 +17,15 @@ typedef struct {
     float grey;
 } mx_augmentation;
 
-/* One thread's memory. */
+/* One team's memory. */
 typedef struct {
     mx_observation view;
     float planes[2][MX_CROP_PIXELS];
 } mx_augmenter;
 
 /* The view lasts until the augmenter's next call. */
-const mx_observation *mx_augment(mx_augmenter *augmenter, const mx_augmentation *settings,
-                                 const mx_packed *clip, mx_random *random);
+MX_PORTABLE_API const mx_observation *mx_augment(mx_augmenter *augmenter,
+                                                 const mx_augmentation *settings,
+                                                 const mx_packed *clip, mx_random *random);
 
 #endif

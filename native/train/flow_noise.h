@@ -13,8 +13,8 @@ typedef struct {
     mx_affine view_to_crop;
 } mx_flow_noise;
 
-/* `scratch` holds MX_CROP_PIXELS floats. */
-void mx_add_flow_noise(mx_observation *view, const mx_flow_noise *noise, mx_random *random,
-                       float *scratch);
+/* `scratch` holds MX_CROP_PIXELS floats. For a team (base/team.h). */
+MX_PORTABLE_API void mx_add_flow_noise(mx_observation *view, const mx_flow_noise *noise,
+                                       mx_random *random, float *scratch);
 
 #endif

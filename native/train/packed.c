@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-static const float TOP_LEVEL = 127;
-
 static void pack_flow(const float *values, int channel, mx_packed *packed) {
     double sum = 0;
     for (int i = 0; i < MX_CROP_PIXELS; i++) sum += values[i];
@@ -14,7 +12,8 @@ static void pack_flow(const float *values, int channel, mx_packed *packed) {
     packed->reaches[channel] = reach;
     for (int i = 0; i < MX_CROP_PIXELS; i++) {
         float share = reach > 0 ? (values[i] - centre) / reach : 0;
-        packed->flow[channel][i] = (int8_t)copysignf(TOP_LEVEL * sqrtf(fabsf(share)) + 0.5F, share);
+        packed->flow[channel][i] =
+            (int8_t)copysignf(MX_TOP_FLOW_LEVEL * sqrtf(fabsf(share)) + 0.5F, share);
     }
 }
 
@@ -23,15 +22,6 @@ void mx_pack(const mx_observation *observation, mx_packed *packed) {
         pack_flow(observation->flow[channel], channel, packed);
     packed->has_appearance = observation->has_appearance;
     memcpy(packed->appearance, observation->appearance, sizeof packed->appearance);
-}
-
-void mx_unpack_flow(const mx_packed *packed, int channel, float *restrict values) {
-    const float centre = packed->centres[channel];
-    const float step = packed->reaches[channel] / (TOP_LEVEL * TOP_LEVEL);
-    for (int i = 0; i < MX_CROP_PIXELS; i++) {
-        float level = packed->flow[channel][i];
-        values[i] = centre + level * fabsf(level) * step;
-    }
 }
 
 void mx_unpack(const mx_packed *packed, mx_observation *observation) {
