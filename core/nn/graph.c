@@ -145,3 +145,18 @@ size_t mx_graph_parameter_count(const mx_graph *graph) {
         count += (size_t)graph->nodes[i].kernel.count + (size_t)graph->nodes[i].bias.count;
     return count;
 }
+
+static bool nodes_match(const mx_node *a, const mx_node *b) {
+    return a->op == b->op && a->relu == b->relu && a->is_output == b->is_output &&
+           a->drop_percent == b->drop_percent &&
+           memcmp(a->inputs, b->inputs, sizeof a->inputs) == 0 &&
+           memcmp(&a->shape, &b->shape, sizeof a->shape) == 0 &&
+           memcmp(&a->window, &b->window, sizeof a->window) == 0;
+}
+
+bool mx_graphs_match(const mx_graph *first, const mx_graph *second) {
+    if (first->node_count != second->node_count) return false;
+    for (int i = 0; i < first->node_count; i++)
+        if (!nodes_match(&first->nodes[i], &second->nodes[i])) return false;
+    return true;
+}

@@ -76,6 +76,8 @@ bool mx_graph_add(mx_graph *graph, const mx_node *node, mx_error *error);
 bool mx_graph_copy(const mx_graph *graph, mx_weights_type type, mx_graph *copy, mx_error *error);
 void mx_graph_free(mx_graph *graph);
 size_t mx_graph_parameter_count(const mx_graph *graph);
+/* Whether they differ in nothing but their weights. */
+bool mx_graphs_match(const mx_graph *first, const mx_graph *second);
 
 const char *mx_op_name(mx_op op);
 int mx_op_input_count(mx_op op);

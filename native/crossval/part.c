@@ -1,6 +1,8 @@
 #include "crossval/part.h"
 
 #include "base/memory.h"
+#include "crossval/part_file.h"
+#include "system/attempts.h"
 
 #include <string.h>
 
@@ -51,18 +53,62 @@ static mx_part describe(const mx_model *model) {
     };
 }
 
-bool mx_run_part(mx_study *study, int part, const mx_fit_means *means, mx_error *error) {
+typedef struct {
+    mx_study *study;
+    const int *parts;
+    mx_fit_means means; /* of each part */
+    mx_examples training[MX_MAX_COHORT];
+    mx_fitting *fittings[MX_MAX_COHORT];
+} wave;
+
+static bool blame(const wave *work, int index, mx_error *error) {
+    return mx_fail_in(error, "fold %d", work->parts[index] % work->study->folds.count + 1);
+}
+
+static bool open_part(void *context, int index, mx_error *error) {
+    wave *work = context;
+    const mx_study *study = work->study;
+    const int part = work->parts[index];
     const int network = part / study->folds.count, fold = part % study->folds.count;
-    mx_examples training;
+    mx_examples *training = &work->training[index];
+    return (mx_training_examples(study->job->examples, &study->folds, fold, training, error) &&
+            mx_fit_open(*training, &study->networks[network], &work->means, &work->fittings[index],
+                        error)) ||
+           blame(work, index, error);
+}
+
+static bool finish_part(void *context, int index, mx_error *error) {
+    const wave *work = context;
+    mx_study *study = work->study;
+    const int part = work->parts[index];
+    const int network = part / study->folds.count, fold = part % study->folds.count;
     mx_model *model = NULL;
-    bool ok = mx_training_examples(study->job->examples, &study->folds, fold, &training, error) &&
-              mx_fit(training, &study->networks[network], means, &model, error);
-    mx_free(training.items);
+    bool ok = mx_fit_finish(work->fittings[index], &model, error);
     for (int head = 0; ok && head < study->head_count; head++) {
         model->head = study->heads[head];
         ok = test_fold(study, fold, model, mx_study_predictions(study, network, head), error);
     }
     if (ok) study->parts[part] = describe(model);
     mx_model_close(model);
-    return ok;
+    return (ok && (!work->means.checkpoints || mx_part_write(study, part, error))) ||
+           blame(work, index, error);
+}
+
+bool mx_run_parts(mx_study *study, const int *parts, int count, const mx_fit_means *means,
+                  mx_error *error) {
+    wave work = {.study = study, .parts = parts, .means = *means};
+    /* Before and after their networks train, several parts take a thread each. */
+    if (count > 1) {
+        work.means.parallel = (mx_parallel){0};
+        work.means.quiet = true;
+    }
+    int culprit = -1;
+    const bool ok = mx_try_each(&means->parallel, open_part, &work, count, error) &&
+                    mx_fit_together(work.fittings, count, means, &culprit, error) &&
+                    mx_try_each(&means->parallel, finish_part, &work, count, error);
+    for (int i = 0; i < count; i++) {
+        mx_fit_close(work.fittings[i]);
+        mx_free(work.training[i].items);
+    }
+    return ok || (culprit >= 0 && blame(&work, culprit, error));
 }

@@ -4,7 +4,9 @@
 
 #include "crossval/study.h"
 
-/* It writes only the part's own entry and predictions, so parts may run at the same time. */
-bool mx_run_part(mx_study *study, int part, const mx_fit_means *means, mx_error *error);
+/* Runs up to MX_MAX_COHORT parts, whose networks train together, and keeps each in the checkpoint
+ * folder. It writes only their own entries and predictions, so others may run at the same time. */
+bool mx_run_parts(mx_study *study, const int *parts, int count, const mx_fit_means *means,
+                  mx_error *error);
 
 #endif

@@ -7,6 +7,7 @@
 #include "crossval/part.h"
 #include "crossval/part_file.h"
 #include "report/wording.h"
+#include "system/attempts.h"
 #include "train/hash.h"
 #include "train/labels.h"
 
@@ -67,41 +68,38 @@ void mx_study_close(mx_study *study) {
 typedef struct {
     mx_study *study;
     int *parts, count; /* those left to do */
+    int wave_size;     /* parts whose networks train together */
     mx_fit_means means;
     mx_progress progress;
-    atomic_bool failed;
-    mx_error *error; /* of the first part to fail */
 } agenda;
 
-static void do_part(void *context, int index, int worker) {
-    (void)worker;
+static bool do_wave(void *context, int index, mx_error *error) {
     agenda *work = context;
-    if (work->failed) return;
-    const int part = work->parts[index];
-    if (!work->means.quiet) mx_note("Part %d of %d", part + 1, mx_part_count(work->study));
-    mx_error problem;
-    bool ok = mx_run_part(work->study, part, &work->means, &problem) &&
-              (!work->means.checkpoints || mx_part_write(work->study, part, &problem));
-    if (!ok && !atomic_exchange(&work->failed, true)) {
-        *work->error = problem;
-        mx_prefix_error(work->error, "fold %d", part % work->study->folds.count + 1);
-    }
-    mx_progress_add(&work->progress, 1);
+    const int *parts = work->parts + (ptrdiff_t)index * work->wave_size;
+    const int count = mx_min_int(work->wave_size, work->count - index * work->wave_size);
+    if (!work->means.quiet && count == 1)
+        mx_note("Part %d of %d", parts[0] + 1, mx_part_count(work->study));
+    const bool ok = mx_run_parts(work->study, parts, count, &work->means, error);
+    mx_progress_add(&work->progress, count);
+    return ok;
 }
 
-/* A part to each thread wastes least. With fewer parts than threads, a network's training can use
- * them all, so parts take turns. */
-static bool do_parts(agenda *work) {
+/* On the CPU, a part to each thread wastes least. With fewer parts than threads, a network's
+ * training can use them all, so parts take turns; and so do the waves of a card. */
+static bool do_parts(agenda *work, mx_error *error) {
     const mx_job *job = work->study->job;
-    const bool side_by_side = work->count >= mx_parallel_workers(&job->parallel) ||
-                              job->recipe.method != MX_METHOD_IDSSCNN;
+    const bool trains = job->recipe.method == MX_METHOD_IDSSCNN;
+    work->wave_size = trains ? mx_device_or_cpu(job->device)->most_networks : 1;
+    const bool side_by_side =
+        !trains || (work->wave_size == 1 && work->count >= mx_parallel_workers(&job->parallel));
     const mx_parallel alone = {0};
     work->means = (mx_fit_means){side_by_side ? alone : job->parallel, job->checkpoints,
-                                 .quiet = side_by_side};
+                                 .quiet = side_by_side, .device = job->device};
     mx_progress_start(&work->progress, side_by_side ? "Fitting folds" : NULL, work->count);
-    mx_parallel_for(side_by_side ? &job->parallel : &alone, do_part, work, work->count);
+    const bool ok = mx_try_each(side_by_side ? &job->parallel : &alone, do_wave, work,
+                                (work->count + work->wave_size - 1) / work->wave_size, error);
     mx_progress_finish(&work->progress);
-    return !work->failed;
+    return ok;
 }
 
 /* Parts of other shards are read too: a folder that holds another run must not be added to. */
@@ -128,7 +126,7 @@ static bool know_clips(mx_study *study, mx_error *error) {
 bool mx_study_run(mx_study *study, mx_shard shard, mx_error *error) {
     if (!know_clips(study, error) || (study->job->checkpoints && !read_parts(study, error)))
         return false;
-    agenda work = {.study = study, .error = error};
+    agenda work = {.study = study};
     work.parts = mx_allocate((size_t)mx_part_count(study), sizeof(int), error);
     if (!work.parts) return false;
     int found = 0;
@@ -140,7 +138,7 @@ bool mx_study_run(mx_study *study, mx_shard shard, mx_error *error) {
     }
     if (found > 0) mx_note("Resuming with %d of %d parts done", found, found + work.count);
     if (work.count > 0) mx_note("Fitting %d model%s", work.count, mx_plural(work.count));
-    bool ok = do_parts(&work);
+    bool ok = do_parts(&work, error);
     mx_free(work.parts);
     return ok;
 }

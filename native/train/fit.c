@@ -129,48 +129,96 @@ static mx_recipe suit_to_clips(mx_recipe recipe, mx_examples examples) {
     return recipe;
 }
 
-static bool fit_idsscnn(mx_stage stage, mx_model *model, mx_error *error) {
-    mx_example *sorted = mx_allocate((size_t)stage.examples.count, sizeof *sorted, error);
-    bool ok = sorted && set_aside(stage.examples, model, sorted, error);
-    if (ok) {
-        const int aside = model->provenance.calibration_clips, kept = stage.examples.count - aside;
-        mx_stage fitting = stage, calibrating = stage;
-        fitting.examples = (mx_examples){sorted, kept};
-        calibrating.examples = (mx_examples){sorted + kept, aside};
-        ok = mx_fit_network(&fitting, model, error) && mx_fit_head(&fitting, model, error) &&
-             (aside == 0 || mx_fit_calibration(&calibrating, model, error));
-    }
-    mx_free(sorted);
+struct mx_fitting {
+    mx_recipe recipe;
+    mx_parallel parallel;
+    char checkpoint[MX_MAX_PATH];
+    mx_stage stage; /* for IDSSCNN, without the examples set aside */
+    mx_example *sorted;
+    mx_model *model;
+};
+
+static bool prepare_stages(mx_fitting *fitting, mx_error *error) {
+    mx_model *model = fitting->model;
+    mx_examples *examples = &fitting->stage.examples;
+    record_recipe(&fitting->recipe, model);
+    if (inherits(&fitting->recipe)) inherit_calibration(&fitting->recipe, model);
+    model->provenance.clips = examples->count;
+    if (model->method != MX_METHOD_IDSSCNN) return true;
+    fitting->sorted = mx_allocate((size_t)examples->count, sizeof *fitting->sorted, error);
+    if (!fitting->sorted || !set_aside(*examples, model, fitting->sorted, error)) return false;
+    *examples =
+        (mx_examples){fitting->sorted, examples->count - model->provenance.calibration_clips};
+    return true;
+}
+
+bool mx_fit_open(mx_examples examples, const mx_recipe *recipe, const mx_fit_means *means,
+                 mx_fitting **fitting, mx_error *error) {
+    mx_fitting *made = *fitting = mx_allocate(1, sizeof *made, error);
+    if (!made) return false;
+    made->recipe = suit_to_clips(*recipe, examples);
+    made->parallel = means->parallel;
+    made->stage = (mx_stage){
+        examples,        &made->recipe,
+        &made->parallel, means->checkpoints && recipe->epochs != 0 ? made->checkpoint : NULL,
+        means->quiet,    means->device};
+    made->model = mx_allocate(1, sizeof *made->model, error);
+    mx_groups subjects = {0};
+    bool ok = made->model && mx_fit_outputs(examples, recipe, &made->model->outputs, error) &&
+              mx_group_by_subject(examples, &subjects, error) &&
+              record_subjects(&subjects, recipe->start, &made->model->provenance, error) &&
+              (!made->stage.checkpoint ||
+               mx_checkpoint_path(means->checkpoints, examples, recipe, made->checkpoint, error)) &&
+              prepare_stages(made, error);
+    mx_groups_free(&subjects);
     return ok;
 }
 
-static bool run_stages(const mx_stage *stage, mx_model *model, mx_error *error) {
-    record_recipe(stage->recipe, model);
-    if (inherits(stage->recipe)) inherit_calibration(stage->recipe, model);
-    model->provenance.clips = stage->examples.count;
-    if (model->method == MX_METHOD_IDSSCNN) return fit_idsscnn(*stage, model, error);
-    return (!mx_model_has_network(model) || mx_fit_network(stage, model, error)) &&
-           mx_fit_experts(stage, model, error);
+bool mx_fit_together(mx_fitting *const *fittings, int count, const mx_fit_means *means,
+                     int *culprit, mx_error *error) {
+    if (!mx_model_has_network(fittings[0]->model)) return true;
+    mx_network_task tasks[MX_MAX_COHORT];
+    for (int i = 0; i < count; i++)
+        tasks[i] = (mx_network_task){&fittings[i]->stage, fittings[i]->model};
+    const mx_stage shared = {.recipe = &fittings[0]->recipe,
+                             .parallel = &means->parallel,
+                             .quiet = means->quiet,
+                             .device = means->device};
+    return mx_fit_networks(tasks, count, &shared, culprit, error);
+}
+
+static bool run_last_stages(const mx_stage *stage, mx_model *model, mx_error *error) {
+    if (model->method != MX_METHOD_IDSSCNN) return mx_fit_experts(stage, model, error);
+    mx_stage calibrating = *stage;
+    calibrating.examples = (mx_examples){stage->examples.items + stage->examples.count,
+                                         model->provenance.calibration_clips};
+    return mx_fit_head(stage, model, error) &&
+           (calibrating.examples.count == 0 || mx_fit_calibration(&calibrating, model, error));
+}
+
+bool mx_fit_finish(mx_fitting *fitting, mx_model **model, mx_error *error) {
+    if (!run_last_stages(&fitting->stage, fitting->model, error)) return false;
+    if (fitting->stage.checkpoint) remove(fitting->checkpoint);
+    *model = fitting->model;
+    fitting->model = NULL;
+    return true;
+}
+
+void mx_fit_close(mx_fitting *fitting) {
+    if (!fitting) return;
+    mx_model_close(fitting->model);
+    mx_free(fitting->sorted);
+    mx_free(fitting);
 }
 
 bool mx_fit(mx_examples examples, const mx_recipe *recipe, const mx_fit_means *means,
             mx_model **model, mx_error *error) {
-    const mx_recipe suited = suit_to_clips(*recipe, examples);
-    char checkpoint[MX_MAX_PATH];
-    const mx_stage stage = {examples, &suited, &means->parallel,
-                            means->checkpoints && recipe->epochs != 0 ? checkpoint : NULL,
-                            means->quiet};
-    mx_groups subjects = {0};
-    mx_model *fitted = mx_allocate(1, sizeof *fitted, error);
-    bool ok = fitted && mx_fit_outputs(examples, recipe, &fitted->outputs, error) &&
-              mx_group_by_subject(examples, &subjects, error) &&
-              record_subjects(&subjects, recipe->start, &fitted->provenance, error) &&
-              (!stage.checkpoint ||
-               mx_checkpoint_path(means->checkpoints, examples, recipe, checkpoint, error)) &&
-              run_stages(&stage, fitted, error);
-    mx_groups_free(&subjects);
-    if (ok && stage.checkpoint) remove(checkpoint);
-    if (!ok) mx_model_close(fitted);
-    *model = ok ? fitted : NULL;
+    *model = NULL;
+    mx_fitting *fitting;
+    int culprit;
+    const bool ok = mx_fit_open(examples, recipe, means, &fitting, error) &&
+                    mx_fit_together(&fitting, 1, means, &culprit, error) &&
+                    mx_fit_finish(fitting, model, error);
+    mx_fit_close(fitting);
     return ok;
 }

@@ -3,14 +3,16 @@
 #ifndef MX_TRAIN_FIT_H
 #define MX_TRAIN_FIT_H
 
+#include "train/device.h"
 #include "train/examples.h"
 #include "train/recipe.h"
 
-/* How a fit is run. None of it changes the model, and all zeros will do. */
+/* How a fit is run. Only the device changes the model, by how it rounds. All zeros will do. */
 typedef struct {
     mx_parallel parallel;
     const char *checkpoints; /* a folder where a killed fit finds how far its network came */
     bool quiet;              /* show no progress */
+    const mx_device *device; /* NULL for the CPU */
 } mx_fit_means;
 
 /* IDSSCNN sets some subjects aside, fits the network and then the head on the others, and
@@ -20,5 +22,18 @@ bool mx_fit(mx_examples examples, const mx_recipe *recipe, const mx_fit_means *m
 /* What that model will tell. Refuses labels that no model could have. */
 bool mx_fit_outputs(mx_examples examples, const mx_recipe *recipe, mx_outputs *outputs,
                     mx_error *error);
+
+/* The steps of mx_fit, for a device that trains the networks of several fits at once. */
+typedef struct mx_fitting mx_fitting;
+
+/* The examples and what `means` points at must outlive it. Close it even if this fails. */
+bool mx_fit_open(mx_examples examples, const mx_recipe *recipe, const mx_fit_means *means,
+                 mx_fitting **fitting, mx_error *error);
+/* For up to MX_MAX_COHORT fits whose recipes differ at most in their streams. Sets `culprit` if a
+ * failure is one fit's. */
+bool mx_fit_together(mx_fitting *const *fittings, int count, const mx_fit_means *means,
+                     int *culprit, mx_error *error);
+bool mx_fit_finish(mx_fitting *fitting, mx_model **model, mx_error *error);
+void mx_fit_close(mx_fitting *fitting);
 
 #endif

@@ -59,8 +59,10 @@ static bool run_starting_network(mx_job *job, mx_error *error) {
         items[i].reading = mx_allocate(1, sizeof(mx_network_reading), error);
         if (!items[i].reading) return false;
     }
-    mx_stage stage = {
-        .examples = job->examples, .recipe = &job->recipe, .parallel = &job->parallel};
+    mx_stage stage = {.examples = job->examples,
+                      .recipe = &job->recipe,
+                      .parallel = &job->parallel,
+                      .device = job->device};
     mx_views views = {"Reading features", MX_DRAW_HEAD, job->examples.count, NULL, items,
                       take_reading};
     return mx_read_views(&stage, job->start, &views, error);

@@ -12,6 +12,7 @@ typedef struct {
     mx_manifest manifest;
     mx_examples examples;
     mx_parallel parallel;
+    mx_device *device; /* NULL for the CPU */
 } mx_job;
 
 /* Does all that is quick, for a command with the recipe options, and refuses what is known to fail.

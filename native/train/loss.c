@@ -1,6 +1,6 @@
 #include "train/loss.h"
 
-#include "train/labels.h"
+#include "learn/softmax.h"
 
 #include <float.h>
 #include <math.h>
@@ -13,7 +13,7 @@ typedef struct {
     float weight, smoothing;
 } choice;
 
-static float choice_loss(choice truth, const float *logits, float *gradient) {
+MX_PORTABLE float choice_loss(choice truth, const float *logits, float *gradient) {
     float loss = 0;
     mx_softmax(logits, truth.count, 1, gradient);
     for (int i = 0; i < truth.count; i++) {
@@ -25,29 +25,25 @@ static float choice_loss(choice truth, const float *logits, float *gradient) {
     return truth.weight * loss;
 }
 
-static float unit_loss(bool present, float logit, float *gradient) {
+MX_PORTABLE float unit_loss(bool present, float logit, float *gradient) {
     *gradient = UNIT_WEIGHT * (mx_sigmoid(logit) - (float)present);
     return UNIT_WEIGHT * (fmaxf(present ? -logit : logit, 0) + log1pf(expf(-fabsf(logit))));
 }
 
-float mx_example_loss(const mx_objective *objective, const mx_example *example, const float *logits,
-                      float *gradient) {
-    const mx_outputs *outputs = objective->outputs;
+MX_PORTABLE_API float mx_target_loss(const mx_objective *objective, const mx_target *target,
+                                     const float *logits, float *gradient) {
     float loss = 0;
-    int label = mx_find_class(outputs, example->label);
-    if (label >= 0)
-        loss += choice_loss((choice){label, outputs->class_count, objective->class_weights[label],
-                                     objective->label_smoothing},
-                            logits, gradient);
-    for (int i = 0; i < outputs->unit_count; i++) {
-        int at = mx_first_unit_logit(outputs) + i,
-            state = example->units->states[outputs->units[i]];
-        if (state != MX_UNIT_UNKNOWN)
-            loss += unit_loss(state == MX_UNIT_PRESENT, logits[at], &gradient[at]);
+    if (target->label >= 0) {
+        const choice label = {target->label, objective->class_count,
+                              objective->class_weights[target->label], objective->label_smoothing};
+        loss += choice_loss(label, logits, gradient);
     }
-    if (outputs->has_nature && objective->learns_nature) {
-        int at = mx_first_nature_logit(outputs);
-        choice nature = {(int)mx_label_nature(example->label), MX_NATURE_COUNT, NATURE_WEIGHT, 0};
+    int at = objective->class_count;
+    for (int i = 0; i < objective->unit_count; i++, at++)
+        if (target->units[i] != MX_UNIT_UNKNOWN)
+            loss += unit_loss(target->units[i] == MX_UNIT_PRESENT, logits[at], &gradient[at]);
+    if (objective->nature_count > 0) {
+        const choice nature = {target->nature, objective->nature_count, NATURE_WEIGHT, 0};
         loss += choice_loss(nature, logits + at, gradient + at);
     }
     return loss;

@@ -1,6 +1,5 @@
 #include "train/stages.h"
 
-#include "base/memory.h"
 #include "cli/progress.h"
 
 mx_random mx_stage_random(const mx_stage *stage, mx_draw use, int64_t index) {
@@ -30,48 +29,34 @@ void mx_class_weights(const mx_stage *stage, const mx_outputs *outputs, float *w
 }
 
 typedef struct {
-    mx_recognizer *recognizer;
-    mx_augmenter augmenter;
-} view_worker;
-
-typedef struct {
     const mx_stage *stage;
     const mx_views *views;
-    mx_augmentation augmentation;
-    view_worker *workers;
     mx_progress progress;
 } view_job;
 
-static void read_view(void *context, int view, int worker) {
+static mx_view give_view(void *context, int index) {
+    const view_job *job = context;
+    const int example = job->views->examples ? job->views->examples[index] : index;
+    return (mx_view){job->stage->examples.items[example].observation,
+                     mx_stage_random(job->stage, job->views->use, index)};
+}
+
+static void pass_reading(void *context, int index, mx_recognizer *recognizer,
+                         const mx_network_reading *reading) {
     view_job *job = context;
-    const mx_views *views = job->views;
-    view_worker *own = &job->workers[worker];
-    int example = views->examples ? views->examples[view] : view;
-    mx_random random = mx_stage_random(job->stage, views->use, view);
-    const mx_observation *seen =
-        mx_augment(&own->augmenter, &job->augmentation,
-                   job->stage->examples.items[example].observation, &random);
-    mx_network_reading reading;
-    mx_recognizer_read(own->recognizer, seen, &reading);
-    views->take(views->context, view, own->recognizer, &reading);
+    job->views->take(job->views->context, index, recognizer, reading);
     mx_progress_add(&job->progress, 1);
 }
 
 bool mx_read_views(const mx_stage *stage, const mx_model *model, const mx_views *views,
                    mx_error *error) {
-    int workers = mx_parallel_workers(stage->parallel);
-    view_job job = {.stage = stage, .views = views, .augmentation = mx_stage_augmentation(stage)};
-    job.workers = mx_allocate((size_t)workers, sizeof *job.workers, error);
-    if (!job.workers) return false;
-    bool ok = true;
-    for (int i = 0; ok && i < workers; i++)
-        ok = mx_recognizer_open(model, mx_best_simd(), &job.workers[i].recognizer, error);
-    if (ok) {
-        mx_progress_start(&job.progress, mx_stage_title(stage, views->title), views->count);
-        mx_parallel_for(stage->parallel, read_view, &job, views->count);
-        mx_progress_finish(&job.progress);
-    }
-    for (int i = 0; i < workers; i++) mx_recognizer_close(job.workers[i].recognizer);
-    mx_free(job.workers);
+    const mx_device *device = mx_device_or_cpu(stage->device);
+    view_job job = {.stage = stage, .views = views};
+    const mx_reading_order order = {
+        model,       mx_stage_augmentation(stage), stage->parallel, views->count, &job, give_view,
+        pass_reading};
+    mx_progress_start(&job.progress, mx_stage_title(stage, views->title), views->count);
+    const bool ok = device->read(device->state, &order, error);
+    mx_progress_finish(&job.progress);
     return ok;
 }

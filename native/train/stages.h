@@ -2,7 +2,7 @@
 #ifndef MX_TRAIN_STAGES_H
 #define MX_TRAIN_STAGES_H
 
-#include "pipeline/recognizer.h"
+#include "train/device.h"
 #include "train/examples.h"
 #include "train/recipe.h"
 
@@ -12,10 +12,20 @@ typedef struct {
     const mx_parallel *parallel;
     const char *checkpoint; /* a file, or NULL */
     bool quiet;
+    const mx_device *device; /* NULL for the CPU */
 } mx_stage;
 
-/* Needs `outputs`. Leaves the graph with its weights as the file stores them. */
-bool mx_fit_network(const mx_stage *stage, mx_model *model, mx_error *error);
+typedef struct {
+    const mx_stage *stage;
+    mx_model *model;
+} mx_network_task;
+
+/* Needs `outputs`, and leaves each graph with its weights as the file stores them. It trains as
+ * many at once as the device takes. `means` gives the device, the threads and the recipe's batch
+ * size, seed and kind of update, which all must share. Sets `culprit` if a failure is one task's.
+ */
+bool mx_fit_networks(const mx_network_task *tasks, int count, const mx_stage *means, int *culprit,
+                     mx_error *error);
 /* Fits the recipe's head on the network's features. */
 bool mx_fit_head(const mx_stage *stage, mx_model *model, mx_error *error);
 /* The stage's examples are those that the other two did not see. */
@@ -46,9 +56,7 @@ typedef struct {
     int count;
     const int *examples; /* of each view; NULL for one view of each example */
     void *context;
-    /* Runs on the workers' threads. */
-    void (*take)(void *context, int view, mx_recognizer *recognizer,
-                 const mx_network_reading *reading);
+    mx_reading_taker *take;
 } mx_views;
 
 bool mx_read_views(const mx_stage *stage, const mx_model *model, const mx_views *views,

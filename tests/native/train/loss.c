@@ -4,23 +4,26 @@
 #include "support/test.h"
 
 enum { LOGITS = 9 };
-static const mx_outputs OUTPUTS = {3, {{"a"}, {"b"}, {"c"}}, 3, {1, 4, 12}, true};
-static const mx_objective OBJECTIVE = {&OUTPUTS, {0.5F, 2, 1}, 0.1F, true};
-static const mx_action_units UNITS = {{[4] = MX_UNIT_PRESENT, [12] = MX_UNIT_ABSENT}};
+static const mx_objective OBJECTIVE = {3, 3, 3, {0.5F, 2, 1}, 0.1F};
+
+static mx_target target_of(int label, int nature) {
+    return (mx_target){label, nature, {MX_UNIT_UNKNOWN, MX_UNIT_PRESENT, MX_UNIT_ABSENT}};
+}
 
 TEST(the_gradient_matches_finite_differences) {
-    const char *const labels[] = {"a", "b", "none", "unclassed"};
+    const mx_target targets[] = {target_of(0, 0), target_of(1, 0), target_of(-1, 2),
+                                 target_of(-1, 1)};
     mx_random random = mx_random_stream(8, 0);
     for (int trial = 0; trial < 20; trial++) {
-        mx_example example = {.label = labels[trial % 4], .units = &UNITS};
+        const mx_target target = targets[trial % 4];
         float logits[LOGITS], gradient[LOGITS] = {0}, unused[LOGITS];
         for (int i = 0; i < LOGITS; i++) logits[i] = 2 * mx_random_normal(&random);
-        mx_example_loss(&OBJECTIVE, &example, logits, gradient);
+        mx_target_loss(&OBJECTIVE, &target, logits, gradient);
         for (int i = 0; i < LOGITS; i++) {
             logits[i] += 0.01F;
-            float above = mx_example_loss(&OBJECTIVE, &example, logits, unused);
+            float above = mx_target_loss(&OBJECTIVE, &target, logits, unused);
             logits[i] -= 0.02F;
-            float below = mx_example_loss(&OBJECTIVE, &example, logits, unused);
+            float below = mx_target_loss(&OBJECTIVE, &target, logits, unused);
             logits[i] += 0.01F;
             assert_near(gradient[i], (above - below) / 0.02, 1e-3);
         }
@@ -30,7 +33,8 @@ TEST(the_gradient_matches_finite_differences) {
 TEST(only_what_is_known_is_learned) {
     const int expected_signs[LOGITS] = {0, 0, 0, 0, -1, 1, 1, 1, -1};
     float logits[LOGITS] = {0}, gradient[LOGITS] = {0};
-    mx_example_loss(&OBJECTIVE, &(mx_example){.label = "none", .units = &UNITS}, logits, gradient);
+    const mx_target none = target_of(-1, 2);
+    mx_target_loss(&OBJECTIVE, &none, logits, gradient);
     for (int i = 0; i < LOGITS; i++)
         assert_true((gradient[i] > 0) - (gradient[i] < 0) == expected_signs[i]);
 }
