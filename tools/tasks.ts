@@ -12,7 +12,8 @@ import { serve } from "./demo/server.ts";
 import { POLICY, buildSite, site } from "./demo/site.ts";
 import { buildPackage } from "./package.ts";
 import { repository } from "./paths.ts";
-import { Failure, say } from "./setup/process.js";
+import { namesInput } from "./operands.ts";
+import { Failure, outputOf, say } from "./setup/process.js";
 import { isXgboostCompiled } from "./setup/xgboost.ts";
 
 /** npm runs scripts in the repository's root, and notes where it was called. */
@@ -27,10 +28,10 @@ function start(args: string[]): number {
   if (first && !first.startsWith("-") && !existsSync(resolve(userFolder, first))) {
     throw new Failure(`expected a video or a folder of frames, but there is no ${first}`);
   }
-  const { folder } = build("native", ["mx_program"]);
+  const program = join(build("native", ["mx_program"]).folder, "microexpr");
   const sample = relative(userFolder, join(repository, "samples", "sample.mp4"));
-  const inputs = args.some((arg) => !arg.startsWith("--")) ? [] : [sample];
-  return handOver(join(folder, "microexpr"), ["analyze", ...inputs, ...args], userFolder);
+  const inputs = namesInput(args, outputOf(program, ["analyze", "--help"])) ? [] : [sample];
+  return handOver(program, ["analyze", ...inputs, ...args], userFolder);
 }
 
 function packageOnly({ withTraining = false }): number {

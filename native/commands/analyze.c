@@ -3,6 +3,7 @@
 #include "cli/json.h"
 #include "cli/model_option.h"
 #include "cli/terminal.h"
+#include "io/protection.h"
 #include "report/analysis_page.h"
 #include "report/formats.h"
 #include "report/html.h"
@@ -83,6 +84,15 @@ static bool finish_page(printer *self, const mx_batch *batch, mx_error *error) {
     return mx_page_commit(&self->page, error);
 }
 
+/* The page is opened before any input is. */
+static bool open_page(const mx_arguments *arguments, mx_output *page, mx_error *error) {
+    const mx_value *values = arguments->values;
+    for (int index = 0; index < arguments->operand_count; index++)
+        if (!mx_protect_input(arguments->operands[index], error)) return false;
+    return (!values[LANDMARKS].given || mx_protect_input(values[LANDMARKS].text, error)) &&
+           mx_page_open(values[REPORT].text, "Expressions found", page, error);
+}
+
 static bool analyse_inputs(const mx_arguments *arguments, const mx_model *model,
                            const mx_input *inputs, mx_error *error) {
     const mx_value *values = arguments->values;
@@ -97,8 +107,7 @@ static bool analyse_inputs(const mx_arguments *arguments, const mx_model *model,
     batch.settings.evidence = values[REPORT].given;
     batch.settings.single = values[SINGLE].given;
     if (values[SENSITIVITY].given) batch.settings.sensitivity = (float)values[SENSITIVITY].number;
-    bool ok = (!values[REPORT].given ||
-               mx_page_open(values[REPORT].text, "Expressions found", &self.page, error)) &&
+    bool ok = (!values[REPORT].given || open_page(arguments, &self.page, error)) &&
               mx_batch_run(&batch, error) && finish_page(&self, &batch, error) &&
               check_failures(&self, error);
     mx_output_discard(&self.page);

@@ -107,9 +107,7 @@ static bool report(const mx_value *values, const mx_study_outcome *outcome, mx_e
 static bool conduct(const mx_value *values, mx_shard shard, mx_job *job, mx_study *study,
                     mx_error *error) {
     if (values[MERGE].given) return mx_study_merge(study, error);
-    /* The outputs are checked again once the clips are known as inputs. */
-    return mx_job_read_clips(job, error) && check_outputs(values, error) &&
-           mx_study_run(study, shard, error);
+    return mx_job_read_clips(job, error) && mx_study_run(study, shard, error);
 }
 
 static bool run(const mx_arguments *arguments, mx_error *error) {

@@ -5,6 +5,7 @@
 #include "dataset/selection.h"
 #include "dataset/sources.h"
 #include "dataset/timing.h"
+#include "io/protection.h"
 #include "system/output.h"
 
 enum { OUTPUT, ROOT, CLASSES, MEGC2019, CASME2, SAMM, SKIP_FAULTY };
@@ -145,6 +146,15 @@ static bool finish(const conversion *job, mx_error *error) {
     return true;
 }
 
+/* Most frames are never opened, and there may be millions: so only if a file would be replaced. */
+static bool check_output(const conversion *job, mx_error *error) {
+    const char *path = job->values[OUTPUT].text;
+    const int count = mx_file_exists(path) ? job->folders.count : 0;
+    for (int i = 0; i < count; i++)
+        if (!mx_protect_input(job->folders.names[i], error)) return false;
+    return mx_output_check(path, error);
+}
+
 static bool run(const mx_arguments *arguments, mx_error *error) {
     conversion job = {.values = arguments->values,
                       .kind = mx_find_dataset_kind(arguments->operands[0]),
@@ -153,7 +163,7 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
         return mx_fail(error, MX_ERROR_ARGUMENT, "KIND must be " MX_DATASET_KINDS ", not \"%s\"",
                        arguments->operands[0]);
     bool ok = check_usage(&job, error) && read_entries(&job, error) &&
-              select_entries(&job, error) && mx_output_check(job.values[OUTPUT].text, error);
+              select_entries(&job, error) && check_output(&job, error);
     if (ok && has_frames(&job))
         ok = mx_find_folders(&job.entries, &job.folders, error) &&
              mx_fit_to_frames(&job.entries, error) &&

@@ -3,6 +3,7 @@
 #include "cli/json.h"
 #include "cli/model_option.h"
 #include "cli/terminal.h"
+#include "io/protection.h"
 #include "report/html.h"
 #include "report/score_page.h"
 #include "spotting/survey.h"
@@ -175,7 +176,8 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
     if (ok) {
         const char *page_path = values[REPORT].text;
         mx_output page = {0};
-        ok = (!page_path || mx_page_open(page_path, "Scores", &page, error)) &&
+        ok = mx_protect_rows(&manifest, error) &&
+             (!page_path || mx_page_open(page_path, "Scores", &page, error)) &&
              (values[SPOTTING].given ? score_spotting : score)(arguments, &manifest, model,
                                                                page.stream, error) &&
              (!page_path || mx_page_commit(&page, error));

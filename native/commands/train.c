@@ -57,10 +57,9 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
     if (!check_usage(arguments->values, error)) return false;
     mx_job job;
     mx_model *model = NULL;
-    /* The output is checked again once the clips are known as inputs. */
     bool ok =
         mx_job_open(arguments, &job, error) && mx_output_check(output, error) &&
-        mx_job_read_clips(&job, error) && mx_output_check(output, error) &&
+        mx_job_read_clips(&job, error) &&
         mx_fit(job.examples, &job.recipe,
                &(mx_fit_means){
                    .parallel = job.parallel, .checkpoints = job.checkpoints, .device = job.device},

@@ -78,6 +78,11 @@ bool mx_file_exists(const char *path) {
     return stat(path, &status) == 0;
 }
 
+bool mx_is_pipe(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
 bool mx_is_terminal(FILE *stream) { return isatty(fileno(stream)); }
 
 bool mx_path_format(char path[MX_MAX_PATH], mx_error *error, const char *format, ...) {

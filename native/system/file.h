@@ -20,6 +20,8 @@ FILE *mx_standard_input(void);
 /* Reads a whole file, and refuses one over `max_bytes`. */
 bool mx_file_read(const char *path, size_t max_bytes, mx_bytes *bytes, mx_error *error);
 bool mx_file_exists(const char *path);
+/* A named pipe, which can be opened only once. */
+bool mx_is_pipe(const char *path);
 /* In bytes; -1 for a pipe or a device. */
 int64_t mx_file_size(FILE *stream);
 /* As fseek, for files of any size. */

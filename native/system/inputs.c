@@ -1,7 +1,6 @@
 #include "system/inputs.h"
 
 #include "base/memory.h"
-#include "system/file.h"
 
 #include <stdatomic.h>
 
@@ -57,7 +56,6 @@ static bool make_room(identity_set *set, mx_error *error) {
 }
 
 bool mx_inputs_add(const struct stat *status, mx_error *error) {
-    if (!S_ISREG(status->st_mode)) return true;
     lock();
     bool ok = make_room(&inputs, error);
     if (ok) insert(&inputs, identity_of(status));
@@ -65,27 +63,9 @@ bool mx_inputs_add(const struct stat *status, mx_error *error) {
     return ok;
 }
 
-/* A folder that cannot be listed is left for its reader to report. */
-static bool add_folder(const char *folder, mx_error *error) {
-    mx_names names;
-    mx_error ignored;
-    if (!mx_folder_list(folder, &names, &ignored)) return true;
-    bool ok = true;
-    for (int i = 0; ok && i < names.count; i++) {
-        char path[MX_MAX_PATH];
-        struct stat status;
-        if (mx_path_format(path, &ignored, "%s/%s", folder, names.names[i]) &&
-            stat(path, &status) == 0)
-            ok = mx_inputs_add(&status, error);
-    }
-    mx_names_free(&names);
-    return ok;
-}
-
 bool mx_inputs_add_path(const char *path, mx_error *error) {
     struct stat status;
-    if (stat(path, &status) != 0) return true;
-    return S_ISDIR(status.st_mode) ? add_folder(path, error) : mx_inputs_add(&status, error);
+    return stat(path, &status) != 0 || mx_inputs_add(&status, error);
 }
 
 bool mx_inputs_hold(const char *path) {

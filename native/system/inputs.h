@@ -7,9 +7,8 @@
 
 #include <sys/stat.h>
 
-/* Only regular files count. */
 bool mx_inputs_add(const struct stat *status, mx_error *error);
-/* For a file that may never be opened, or only later. A folder stands for the files in it. */
+/* Does nothing if there is no such file. */
 bool mx_inputs_add_path(const char *path, mx_error *error);
 bool mx_inputs_hold(const char *path);
 

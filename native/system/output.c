@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl*): for O_TMPFILE */
 #include "system/output.h"
 
 #include "system/clock.h"
@@ -5,9 +6,11 @@
 #include "system/interrupt.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool fail_to_write(const char *path, mx_error *error) {
     return mx_fail(error, MX_ERROR_SYSTEM, "%s could not be written: %s", path, strerror(errno));
@@ -19,21 +22,51 @@ static bool refuse_input(const char *path, mx_error *error) {
                    "%s is an input, and will not be overwritten; choose another name", path);
 }
 
+static int folder_length(const char *path) { return (int)(mx_path_name(path) - path); }
+
+/* Linux can open a file that has no name until it is whole, so that even a kill leaves nothing.
+ * Not every kind of disk allows it. */
+static bool open_unnamed(mx_output *output) {
+#ifdef O_TMPFILE
+    char folder[MX_MAX_PATH + 1];
+    snprintf(folder, sizeof folder, "%.*s.", folder_length(output->path), output->path);
+    int file = open(folder, O_TMPFILE | O_WRONLY, 0666);
+    if (file < 0) return false;
+    snprintf(output->temporary, sizeof output->temporary, "/proc/self/fd/%d", file);
+    output->stream = access(output->temporary, W_OK) == 0 ? fdopen(file, "wb") : NULL;
+    if (!output->stream) close(file);
+#endif
+    return output->is_unnamed = output->stream != NULL;
+}
+
+static bool create_as(mx_output *output, const char *name) {
+#ifdef O_TMPFILE
+    if (output->is_unnamed)
+        return linkat(AT_FDCWD, output->temporary, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+#endif
+    return (output->stream = fopen(name, "wbx")) != NULL;
+}
+
 /* Beside the file, since a rename stays within one disk, and hidden from readers of the folder. */
-static bool open_temporary(mx_output *output, mx_error *error) {
+static bool name_temporary(mx_output *output, mx_error *error) {
     enum { MAX_TRIES = 100 };
-    const char *name = mx_path_name(output->path);
+    char name[MX_MAX_PATH];
     unsigned long long tag = (unsigned long long)(mx_clock_ms() * 1e6);
-    for (int tries = 0; tries < MAX_TRIES; tries++) {
-        if (!mx_path_format(output->temporary, error, "%.*s.microexpr-%llx.part",
-                            (int)(name - output->path), output->path, tag++))
+    for (int tries = 1;; tries++) {
+        if (!mx_path_format(name, error, "%.*s.microexpr-%llx.part", folder_length(output->path),
+                            output->path, tag++))
             return false;
-        output->stream = fopen(output->temporary, "wbx");
-        if (output->stream || errno != EEXIST) break;
+        if (create_as(output, name)) break;
+        if (errno != EEXIST || tries == MAX_TRIES) return fail_to_write(output->path, error);
     }
-    if (!output->stream) return fail_to_write(output->path, error);
-    output->ticket = mx_interrupt_remove(output->temporary);
+    snprintf(output->temporary, sizeof output->temporary, "%s", name);
+    output->is_unnamed = false;
+    output->ticket = mx_interrupt_remove(name);
     return true;
+}
+
+static bool open_temporary(mx_output *output, mx_error *error) {
+    return open_unnamed(output) || name_temporary(output, error);
 }
 
 /* A link stays a link, and a private file stays private. WASI has neither call. */
@@ -55,6 +88,7 @@ static bool open_replacement(mx_output *output, const struct stat *earlier, mx_e
 bool mx_output_open(const char *path, mx_output *output, mx_error *error) {
     output->stream = NULL;
     output->temporary[0] = '\0';
+    output->is_unnamed = false;
     if (!mx_path_format(output->path, error, "%s", path)) return false;
     struct stat earlier;
     if (stat(path, &earlier) != 0) return open_temporary(output, error);
@@ -68,9 +102,8 @@ bool mx_output_open(const char *path, mx_output *output, mx_error *error) {
 }
 
 bool mx_output_check(const char *path, mx_error *error) {
-    struct stat earlier;
-    /* Opening and closing a named pipe would end its reader's input. */
-    if (stat(path, &earlier) == 0 && S_ISFIFO(earlier.st_mode)) return true;
+    /* Opening and closing it would end its reader's input. */
+    if (mx_is_pipe(path)) return true;
     mx_output output;
     if (!mx_output_open(path, &output, error)) return false;
     mx_output_discard(&output);
@@ -79,7 +112,12 @@ bool mx_output_check(const char *path, mx_error *error) {
 
 bool mx_output_commit(mx_output *output, mx_error *error) {
     /* If a write failed earlier, errno most likely still says why. */
-    bool written = !ferror(output->stream);
+    bool written = fflush(output->stream) == 0 && !ferror(output->stream);
+    if (output->is_unnamed &&
+        !(written ? name_temporary(output, error) : fail_to_write(output->path, error))) {
+        mx_output_discard(output);
+        return false;
+    }
     written = fclose(output->stream) == 0 && written;
     output->stream = NULL;
     if (!written) fail_to_write(output->path, error);
@@ -95,7 +133,7 @@ void mx_output_discard(mx_output *output) {
     if (!output->stream) return;
     fclose(output->stream);
     output->stream = NULL;
-    if (!output->temporary[0]) return;
+    if (!output->temporary[0] || output->is_unnamed) return;
     remove(output->temporary);
     mx_interrupt_forget(output->ticket);
 }

@@ -6,8 +6,10 @@
 
 typedef struct {
     FILE *stream; /* write here; a failed write is noticed by mx_output_commit */
-    char path[MX_MAX_PATH], temporary[MX_MAX_PATH];
-    int ticket; /* for the temporary's removal on an interrupt */
+    char path[MX_MAX_PATH];
+    char temporary[MX_MAX_PATH]; /* opens the unfinished file again; "" for a pipe or a device */
+    bool is_unnamed;             /* no folder lists that file yet */
+    int ticket;                  /* for the temporary's removal on an interrupt */
 } mx_output;
 
 /* Refuses a path that is a folder or an input (see mx_file_open), or that cannot be written. Call

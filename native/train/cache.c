@@ -5,6 +5,7 @@
 #include "train/hash.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static bool hash_file(uint64_t *hash, const char *path, mx_error *error) {
     FILE *file = mx_file_open(path, error);
@@ -39,12 +40,20 @@ static bool hash_folder(uint64_t *hash, const char *folder, mx_error *error) {
 bool mx_cache_path(const char *folder, const mx_manifest_row *row, mx_preprocessing preprocessing,
                    char path[MX_MAX_PATH], mx_error *error) {
     const double numbers[] = {(double)row->onset, (double)row->apex, (double)row->offset, row->fps};
-    uint64_t hash = mx_hash_text(0, mx_version());
+    uint64_t hash = mx_hash_text(mx_hash_text(0, mx_code_digest), mx_simd_name(mx_best_simd()));
     hash = mx_hash_bytes(hash, &preprocessing, sizeof preprocessing);
     hash = mx_hash_bytes(hash, numbers, sizeof numbers);
     return (mx_is_folder(row->path) ? hash_folder : hash_file)(&hash, row->path, error) &&
            (!row->landmarks || hash_file(&hash, row->landmarks, error)) &&
            mx_path_format(path, error, "%s/%016" PRIx64 ".clip", folder, hash);
+}
+
+static bool is_possible(const mx_packed *packed) {
+    static const float MOST_PX = 1e6F;
+    for (int channel = 0; channel < 2; channel++)
+        if (!(fabsf(packed->centres[channel]) + fabsf(packed->reaches[channel]) < MOST_PX))
+            return false;
+    return packed->has_appearance == 0 || packed->has_appearance == 1;
 }
 
 bool mx_cache_read(const char *path, mx_packed *packed) {
@@ -54,7 +63,7 @@ bool mx_cache_read(const char *path, mx_packed *packed) {
     bool whole = fread(packed, sizeof *packed, 1, file) == 1 &&
                  fread(&checksum, sizeof checksum, 1, file) == 1;
     fclose(file);
-    return whole && checksum == mx_hash_bytes(0, packed, sizeof *packed);
+    return whole && checksum == mx_hash_bytes(0, packed, sizeof *packed) && is_possible(packed);
 }
 
 bool mx_cache_write(const char *path, const mx_packed *packed, mx_error *error) {

@@ -1,11 +1,15 @@
 /* Observations on disk, one file each, named by a hash of all that decides them: the bytes of the
- * clip and its landmarks, the row's frame numbers and rate, the preprocessing and the version. */
+ * clip and its landmarks, the row's frame numbers and rate, the preprocessing, the code and
+ * the instruction set. */
 #ifndef MX_TRAIN_CACHE_H
 #define MX_TRAIN_CACHE_H
 
 #include "io/manifest.h"
 #include "system/file.h"
 #include "train/packed.h"
+
+/* Changes with any source of the core or of the readers, and with the face finder's weights. */
+extern const char mx_code_digest[];
 
 bool mx_cache_path(const char *folder, const mx_manifest_row *row, mx_preprocessing preprocessing,
                    char path[MX_MAX_PATH], mx_error *error);

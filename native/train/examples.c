@@ -63,7 +63,7 @@ static bool observe_example(void *context, int index, int worker, mx_observer *o
 
 bool mx_examples_observe(const mx_clip_source *source, const char *cache, mx_examples examples,
                          mx_error *error) {
-    if (cache && !mx_folder_create(cache, error)) return false;
+    if (!mx_check_rows(source, error) || (cache && !mx_folder_create(cache, error))) return false;
     observing job = {source, cache, examples};
     return mx_for_each_row(source, "Reading clips", observe_example, &job, error);
 }

@@ -2,6 +2,7 @@
 
 #include "cli/model_option.h"
 #include "cli/terminal.h"
+#include "io/protection.h"
 #include "system/file.h"
 #include "system/pool.h"
 #include "train/labels.h"
@@ -42,6 +43,7 @@ bool mx_job_open(const mx_arguments *arguments, mx_job *job, mx_error *error) {
         return false;
     job->recipe = mx_read_recipe_options(arguments, job->start);
     return mx_manifest_read(job->manifest_path, mx_print_error, &job->manifest, error) &&
+           mx_protect_rows(&job->manifest, error) &&
            mx_examples_list(&job->manifest, &job->examples, error) && check_clips(job, error) &&
            mx_pool_open(arguments->threads, &job->parallel, error);
 }

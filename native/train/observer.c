@@ -7,10 +7,8 @@
 #include "io/reader.h"
 #include "pipeline/clip.h"
 #include "pipeline/flow_only.h"
+#include "system/file.h"
 #include "train/labels.h"
-
-/* Enough to show a pattern, without reading a whole data set that is wrong throughout. */
-enum { MOST_PROBLEMS = 20 };
 
 struct mx_observer {
     mx_clip_settings settings;
@@ -53,11 +51,14 @@ static bool follow(mx_reader *reader, mx_clip *clip, const char *path, mx_observ
            mx_fail_in(error, "%s", path);
 }
 
-static bool observe_frames(mx_observer *observer, const mx_manifest_row *row, mx_error *error) {
-    /* An apex on the onset frame shows no movement, so it is found as a missing one is. */
-    bool knows_apex = row->apex != MX_NO_FRAME && row->apex != row->onset;
-    int64_t last = knows_apex ? row->apex : row->offset;
-    mx_reader_settings settings = {
+/* An apex on the onset frame shows no movement, so it is found as a missing one is. */
+static bool knows_apex(const mx_manifest_row *row) {
+    return row->apex != MX_NO_FRAME && row->apex != row->onset;
+}
+
+static mx_reader_settings reading_of(const mx_manifest_row *row) {
+    int64_t last = knows_apex(row) ? row->apex : row->offset;
+    return (mx_reader_settings){
         .fps = row->fps,
         .landmarks = row->landmarks,
         .has_first = row->onset != MX_NO_FRAME,
@@ -65,7 +66,11 @@ static bool observe_frames(mx_observer *observer, const mx_manifest_row *row, mx
         .has_last = last != MX_NO_FRAME,
         .last = last,
     };
-    mx_clip *clip = fresh_clip(observer, row->landmarks != NULL, knows_apex, error);
+}
+
+static bool observe_frames(mx_observer *observer, const mx_manifest_row *row, mx_error *error) {
+    const mx_reader_settings settings = reading_of(row);
+    mx_clip *clip = fresh_clip(observer, row->landmarks != NULL, knows_apex(row), error);
     mx_reader *reader;
     if (!clip || !mx_reader_open(row->path, &settings, &reader, error)) return false;
     bool ok = follow(reader, clip, row->path, observer, error);
@@ -88,13 +93,20 @@ typedef struct {
     mx_observer *observers; /* for each worker */
     mx_progress progress;
     atomic_int problems;
+    bool is_check;       /* the rows have yet to prove that they can be opened */
+    atomic_bool stopped; /* by a fault that is no row's, such as a full disk */
+    mx_error cause;
 } row_job;
 
 static void run_row(void *context, int index, int worker) {
     row_job *job = context;
-    if (job->problems >= MOST_PROBLEMS) return;
+    if (job->stopped) return;
     mx_error problem;
-    if (!job->task(job->context, index, worker, &job->observers[worker], &problem)) {
+    bool ok = job->task(job->context, index, worker, &job->observers[worker], &problem);
+    if (!ok && !job->is_check &&
+        (problem.status == MX_ERROR_SYSTEM || problem.status == MX_ERROR_MEMORY)) {
+        if (!atomic_exchange(&job->stopped, true)) job->cause = problem;
+    } else if (!ok) {
         mx_prefix_error(&problem, "%s, row %d", job->source->manifest_path,
                         job->source->manifest->rows[index].row);
         mx_print_error(&problem);
@@ -128,11 +140,45 @@ static bool run_rows(row_job *job, const char *title, const mx_finder *finder, m
             mx_clip_close(job->observers[worker].clips[kind / 2][kind % 2]);
     mx_free(job->observers);
     int problems = job->problems;
-    if (problems == 0) return true;
-    return mx_fail(error, MX_ERROR_INPUT,
-                   "%s: %s%d of %d clips could not be used; mend or remove %s",
-                   source->manifest_path, problems >= MOST_PROBLEMS ? "at least " : "", problems,
-                   source->manifest->count, problems == 1 ? "its row" : "their rows");
+    if (job->stopped) *error = job->cause;
+    if (job->stopped || problems == 0) return !job->stopped;
+    return mx_fail(error, MX_ERROR_INPUT, "%s: %d of %d clips could not be used; mend or remove %s",
+                   source->manifest_path, problems, source->manifest->count,
+                   problems == 1 ? "its row" : "their rows");
+}
+
+/* A folder shows its two ends. A video shows only its first frame, as decoding up to the rest would
+ * take a good part of the time that observing does. */
+static bool check_frames(const mx_manifest_row *row, mx_error *error) {
+    mx_reader_settings settings = reading_of(row);
+    if (!mx_is_folder(row->path)) settings.has_first = settings.has_last = false;
+    settings.ends_only = settings.has_last;
+    mx_reader *reader;
+    if (!mx_reader_open(row->path, &settings, &reader, error)) return false;
+    const mx_frame *frame;
+    bool ok = mx_reader_next(reader, &frame, error) &&
+              (!settings.ends_only || mx_reader_next(reader, &frame, error));
+    mx_reader_close(reader);
+    return ok;
+}
+
+static bool check_row(void *context, int index, int worker, mx_observer *observer,
+                      mx_error *error) {
+    (void)worker, (void)observer;
+    const mx_manifest_row *row = &((const mx_manifest *)context)->rows[index];
+    if (mx_is_pipe(row->path) || (row->landmarks && mx_is_pipe(row->landmarks))) return true;
+    if (!mx_row_is_flow(row)) return check_frames(row, error);
+    mx_plane flow[2];
+    if (!mx_flo_read(row->path, flow, error)) return false;
+    mx_plane_free(&flow[0]);
+    mx_plane_free(&flow[1]);
+    return true;
+}
+
+bool mx_check_rows(const mx_clip_source *source, mx_error *error) {
+    row_job job = {
+        .source = source, .task = check_row, .context = (void *)source->manifest, .is_check = true};
+    return run_rows(&job, "Checking clips", NULL, error);
 }
 
 bool mx_for_each_row(const mx_clip_source *source, const char *title, mx_row_task *task,

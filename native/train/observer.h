@@ -24,8 +24,10 @@ typedef struct {
 typedef bool mx_row_task(void *context, int index, int worker, mx_observer *observer,
                          mx_error *error);
 
-/* Runs `task` for each row and shows progress under `title`. If rows fail, it prints the problems
- * of the first few, and fails. */
+/* Opens each row's files, which is quick, and prints the problem of every row that fails. */
+bool mx_check_rows(const mx_clip_source *source, mx_error *error);
+/* Runs `task` for each row and shows progress under `title`. It prints the problem of every row
+ * that fails, and then fails. A fault of the machine, such as a full disk, ends it at once. */
 bool mx_for_each_row(const mx_clip_source *source, const char *title, mx_row_task *task,
                      void *context, mx_error *error);
 

@@ -43,7 +43,8 @@ static bool predict_row(void *context, int index, int worker, mx_observer *obser
 bool mx_predict_rows(const mx_clip_source *source, const mx_model *model, mx_route route,
                      mx_prediction *predictions, mx_error *error) {
     predicting job = {source->manifest, model, route, predictions, {0}};
-    bool ok = mx_for_each_row(source, "Scoring clips", predict_row, &job, error);
+    bool ok = mx_check_rows(source, error) &&
+              mx_for_each_row(source, "Scoring clips", predict_row, &job, error);
     for (int worker = 0; worker < MX_MAX_THREADS; worker++)
         mx_recognizer_close(job.recognizers[worker]);
     return ok;

@@ -53,6 +53,28 @@ TEST(an_interrupt_leaves_nothing) {
     shell("rmdir stopped");
 }
 
+TEST(a_kill_leaves_the_earlier_file_and_on_linux_nothing_else) {
+    shell("mkdir killed && printf old > killed/file");
+    pid_t child = fork();
+    if (child == 0) {
+        mx_output output;
+        mx_error error;
+        if (!mx_output_open("killed/file", &output, &error)) _exit(1);
+        fputs("half", output.stream);
+        fflush(output.stream);
+        raise(SIGKILL);
+    }
+    int status = 0;
+    waitpid(child, &status, 0);
+    assert_true(WIFSIGNALED(status));
+    shell("test $(cat killed/file) = old");
+    mx_output probe;
+    assert_ok(mx_output_open("killed/other", &probe, &error));
+    bool disk_allows_it = probe.is_unnamed;
+    mx_output_discard(&probe);
+    if (disk_allows_it) shell("test $(ls -A killed) = file");
+}
+
 TEST(no_name_of_an_input_is_overwritten) {
     mx_output output;
     shell("printf data > input && ln input hard && ln -s input soft");
@@ -92,6 +114,7 @@ int main(void) {
         cmocka_unit_test(the_earlier_file_stays_until_the_new_one_is_whole),
         cmocka_unit_test(a_full_disk_is_an_error_that_leaves_the_earlier_file),
         cmocka_unit_test(an_interrupt_leaves_nothing),
+        cmocka_unit_test(a_kill_leaves_the_earlier_file_and_on_linux_nothing_else),
         cmocka_unit_test(no_name_of_an_input_is_overwritten),
         cmocka_unit_test(a_pipe_is_written_to_and_not_replaced),
         cmocka_unit_test(a_path_that_cannot_be_written_is_refused_early),
