@@ -152,7 +152,7 @@ static bool run_rows(row_job *job, const char *title, const mx_finder *finder, m
 static bool check_frames(const mx_manifest_row *row, mx_error *error) {
     mx_reader_settings settings = reading_of(row);
     if (!mx_is_folder(row->path)) settings.has_first = settings.has_last = false;
-    settings.ends_only = settings.has_last;
+    settings.ends_only = settings.has_last && row->fps > 0; /* it would excuse a missing rate */
     mx_reader *reader;
     if (!mx_reader_open(row->path, &settings, &reader, error)) return false;
     const mx_frame *frame;
