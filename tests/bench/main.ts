@@ -3,6 +3,7 @@
  *
  * Every other .py or .ts file in this folder is a benchmark. It times both sides, and prints a `Row`
  * of JSON on a line of its own for each comparison. Other output goes to standard error.
+ * Those in scale/ have no peer and take long: they run only by name, and print their own tables.
  */
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
@@ -13,8 +14,6 @@ import { buildFolder, data, repository } from "../support/index.ts";
 import type { Row } from "./support/row.ts";
 import { printHeader, printRow } from "./support/table.ts";
 
-const folder = join(repository, "tests", "bench");
-
 const environment = {
   ...process.env,
   MICROEXPR_BUILD: buildFolder,
@@ -24,41 +23,55 @@ const environment = {
   PYTHONDONTWRITEBYTECODE: "1",
 };
 
-function listBenchmarks(): Map<string, string> {
+function listBenchmarks(subfolder: string): Map<string, string> {
+  const folder = join(repository, "tests", "bench", subfolder);
   const files = readdirSync(folder).filter((file) => /\.(py|ts)$/.test(file) && file !== "main.ts");
   return new Map(files.sort().map((file) => [parse(file).name, join(folder, file)]));
 }
 
-/** Whether the benchmark ran to its end, and our answers were as good as the peer's. */
-function runBenchmark(path: string): boolean {
+function runScript(path: string, output: "pipe" | "inherit"): { ended: boolean; printed: string } {
   const [command, ...options] = path.endsWith(".py")
     ? [referencePython()]
     : [process.execPath, "--import", "tsx"];
   const child = spawnSync(command, [...options, path], {
     cwd: repository,
     env: environment,
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", output, "inherit"],
     encoding: "utf8",
   });
   if (child.error) throw child.error;
-  const lines = child.stdout.split("\n").filter((line) => line.startsWith("{"));
+  if (child.status !== 0) console.error(`${path} failed`);
+  return { ended: child.status === 0, printed: child.stdout };
+}
+
+/** Whether the benchmark ran to its end, and our answers were as good as the peer's. */
+function runComparison(path: string): boolean {
+  const { ended, printed } = runScript(path, "pipe");
+  const lines = printed.split("\n").filter((line) => line.startsWith("{"));
   const rows = lines.map((line) => JSON.parse(line) as Row);
   rows.forEach(printRow);
-  if (child.status !== 0) console.error(`${path} failed`);
-  return child.status === 0 && rows.every((row) => row.asGood);
+  return ended && rows.every((row) => row.asGood);
+}
+
+function runScale(path: string): boolean {
+  console.log();
+  return runScript(path, "inherit").ended;
 }
 
 function main(asked: string[]): number {
-  const benchmarks = listBenchmarks();
-  const unknown = asked.find((name) => !benchmarks.has(name));
+  const [comparisons, scales] = [".", "scale"].map(listBenchmarks);
+  const names = [...comparisons.keys(), ...scales.keys()];
+  const unknown = asked.find((name) => !names.includes(name));
   if (unknown !== undefined) {
-    console.error(`Expected one of ${[...benchmarks.keys()].join(", ")}, but got "${unknown}".`);
+    console.error(`Expected one of ${names.join(", ")}, but got "${unknown}".`);
     return 2;
   }
+  const chosen = (among: Map<string, string>) => asked.flatMap((name) => among.get(name) ?? []);
+  const compared = asked.length > 0 ? chosen(comparisons) : [...comparisons.values()];
   console.log(`${cpus()[0]?.model ?? "Unknown processor"}, ${process.arch}\n`);
-  printHeader();
-  const chosen = [...benchmarks].filter(([name]) => asked.length === 0 || asked.includes(name));
-  return chosen.map(([, path]) => runBenchmark(path)).every(Boolean) ? 0 : 1;
+  if (compared.length > 0) printHeader();
+  const verdicts = [...compared.map(runComparison), ...chosen(scales).map(runScale)];
+  return verdicts.every(Boolean) ? 0 : 1;
 }
 
 process.exitCode = main(process.argv.slice(2));

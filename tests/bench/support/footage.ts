@@ -72,3 +72,19 @@ export function footage(wanted: Footage): string {
     ...["-c:v", "libx264", "-crf", 18, "-preset", "veryfast"],
   ]);
 }
+
+export interface Sighting {
+  apex: { ms: number };
+  label: string;
+}
+
+/** How many of the events are the sample's surprise: it peaks in the middle of each repeat. */
+export function countSurprises(events: Sighting[]): number {
+  const repeatMs = 1000 * SAMPLE_SECONDS;
+  const isAtPeak = (ms: number) => Math.abs((ms % repeatMs) - repeatMs / 2) <= 100;
+  return events.filter(({ apex, label }) => label === "surprise" && isAtPeak(apex.ms)).length;
+}
+
+export function describe({ width, height, fps }: Footage): string {
+  return `${width} x ${height} at ${fps} fps`;
+}

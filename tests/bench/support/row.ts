@@ -44,3 +44,11 @@ export function measure(command: string, args: Argument[], options?: RunOptions)
 export function report(row: Row): void {
   console.log(JSON.stringify(row));
 }
+
+/** The best of some rounds for each side. They take turns, so that other load hits all alike. */
+export function race<T>(sides: (() => T)[], timeOf: (outcome: T) => number, rounds = 3): T[] {
+  const outcomes = Array.from({ length: rounds }, () => sides.map((side) => side()));
+  return sides.map(
+    (_, side) => outcomes.map((round) => round[side]).sort((a, b) => timeOf(a) - timeOf(b))[0],
+  );
+}
