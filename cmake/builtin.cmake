@@ -18,6 +18,9 @@ endif()
 
 add_library(microexpr STATIC $<TARGET_OBJECTS:mx_core> $<TARGET_OBJECTS:mx_vector_kernels>
                              $<TARGET_OBJECTS:mx_builtin>)
+if(TARGET mx_wide_kernels)
+  target_sources(microexpr PRIVATE $<TARGET_OBJECTS:mx_wide_kernels>)
+endif()
 target_include_directories(microexpr PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>)
 target_link_libraries(microexpr PUBLIC m)
 add_dependencies(microexpr mx_core)

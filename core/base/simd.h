@@ -7,7 +7,9 @@
 
 #include <string.h>
 
-#if defined(MX_BUILD_VECTOR) && defined(MX_HAS_AVX2)
+#if defined(MX_BUILD_WIDE)
+#include "base/simd_avx512.h"
+#elif defined(MX_BUILD_VECTOR) && defined(MX_HAS_AVX2)
 #include "base/simd_avx2.h"
 #elif defined(MX_BUILD_VECTOR) && defined(MX_HAS_NEON)
 #include "base/simd_neon.h"
@@ -28,7 +30,8 @@ static inline mx_vec vec_zero(void) { return vec_splat(0); }
 
 /* 0, 1, 2, .. */
 static inline mx_vec vec_iota(void) {
-    static const float counts[MX_MAX_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
+    static const float counts[MX_WIDE_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                8, 9, 10, 11, 12, 13, 14, 15};
     return vec_load(counts);
 }
 

@@ -62,9 +62,14 @@ static inline mx_vec vec_zip_high(mx_vec a, mx_vec b) {
     return wasm_i32x4_shuffle(a, b, 2, 6, 3, 7);
 }
 
+/* Adding 1.5 * 2^23 leaves a whole number of up to 22 bits in a float's last bits. Wasm's own
+ * conversion saturates, which takes seven instructions on x86. */
+static inline v128_t wasm_whole_numbers(mx_vec a) {
+    return wasm_i32x4_sub(vec_add(a, vec_splat(0x1.8p23F)), vec_splat(0x1.8p23F));
+}
 static inline void vec_store_offsets(int32_t *to, mx_vec x, mx_vec y, int stride) {
-    v128_t rows = wasm_i32x4_mul(wasm_i32x4_trunc_sat_f32x4(y), wasm_i32x4_splat(stride));
-    wasm_v128_store(to, wasm_i32x4_add(rows, wasm_i32x4_trunc_sat_f32x4(x)));
+    v128_t rows = wasm_i32x4_mul(wasm_whole_numbers(y), wasm_i32x4_splat(stride));
+    wasm_v128_store(to, wasm_i32x4_add(rows, wasm_whole_numbers(x)));
 }
 static inline void vec_gather_pairs(const float *from, const int32_t *offsets, mx_vec *left,
                                     mx_vec *right) {

@@ -62,7 +62,7 @@ static void run_backward(sample_pass *pass) {
             .weights = weight_gradient_of(pass, i),
         };
         if (gradients.a.data || gradients.b.data || gradients.weights)
-            trainer->network->operations.of[layer->op].backward(&call, &gradients);
+            mx_operation_of(trainer->network, layer)->backward(&call, &gradients);
     }
 }
 

@@ -50,6 +50,7 @@ static void fuse_depthwise(fuser *fuse, mx_layer *layer) {
     mx_layer *depthwise = foldable(fuse, layer->inputs[0], MX_OP_DEPTHWISE);
     const mx_window *window = &layer->window;
     if (!depthwise || window->height != 1 || window->width != 1 || window->stride != 1) return;
+    if (depthwise->layout.shape.channels > MX_STRIP_STEP) return;
     layer->depthwise = depthwise;
     layer->inputs[0] = depthwise->inputs[0];
     depthwise->folded = true;

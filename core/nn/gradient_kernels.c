@@ -4,8 +4,9 @@
 #include "nn/selected.h"
 
 /* The vectors in a slice. Twelve sums hide the latency of two multiply-add units, and 64 rows of
- * them fit in the first-level cache. The end of a window goes in narrow slices. */
-enum { WIDE = 12, NARROW = 4, SLICE_STEP = WIDE * MX_LANES };
+ * them fit in the first-level cache. The end of a window goes in short slices. AVX-512 takes
+ * AVX2's slices, so that both add in the same order. */
+enum { LONG = MX_LANES > 8 ? 6 : 12, SHORT = LONG / 3, SLICE_STEP = LONG * MX_LANES };
 
 /* An odd number of cache lines, so that a column does not crowd into a few of the cache's sets. */
 enum { BLOCK_STEP = SELECTABLE + MX_PANEL };
@@ -94,7 +95,7 @@ SPECIALISED void add_weight_gradient(const block *part, int first, int vectors) 
     gather_slice(part, first, vectors);
     for (int c = 0; c < part->channels; c++, row += width) {
         if (part->by_channel[c] == 0) continue;
-        mx_vec sums[WIDE];
+        mx_vec sums[LONG];
         for (int v = 0; v < vectors; v++) sums[v] = vec_zero();
         add_selected((selection){part->values + c, part->slice, BLOCK_STEP, SLICE_STEP, MX_PANEL},
                      part->by_channel[c], vectors, sums);
@@ -112,7 +113,7 @@ SPECIALISED void add_input_gradient(const block *part, int first, int vectors) {
     bool whole = in_whole_vectors(part->call, first, vectors);
     int count = mx_min_int(vectors * MX_LANES, layer->packing.depth - first);
     for (ptrdiff_t i = 0; i < part->pixels; i++) {
-        mx_vec sums[WIDE];
+        mx_vec sums[LONG];
         float *window = part->gradients->a.data + layer->offsets.windows[part->first_pixel + i];
         for (int v = 0; v < vectors; v++) sums[v] = vec_zero();
         add_selected((selection){part->values + i * BLOCK_STEP, rows, 1, width, MX_PANEL},
@@ -137,8 +138,8 @@ static void run_block(block *part) {
     undo_activation(part);
     if (part->gradients->weights) add_bias_gradient(part);
     int depth = part->call->layer->packing.depth, first = 0;
-    for (; first + WIDE * MX_LANES <= depth; first += WIDE * MX_LANES) run_slice(part, first, WIDE);
-    for (; first < depth; first += NARROW * MX_LANES) run_slice(part, first, NARROW);
+    for (; first + LONG * MX_LANES <= depth; first += LONG * MX_LANES) run_slice(part, first, LONG);
+    for (; first < depth; first += SHORT * MX_LANES) run_slice(part, first, SHORT);
 }
 
 static void convolve_backward(const mx_call *call, const mx_gradients *gradients) {

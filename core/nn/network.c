@@ -1,6 +1,14 @@
 #include "base/memory.h"
 #include "nn/runner.h"
 
+static mx_operation wide_convolution(mx_simd simd) {
+    const mx_operations *forward = MX_PICK_WIDE_KERNELS(mx_convolution_kernels, simd);
+    const mx_operations *backward = MX_PICK_WIDE_KERNELS(mx_gradient_kernels, simd);
+    if (!forward || !backward) return (mx_operation){0};
+    return (mx_operation){.forward = forward->of[MX_OP_CONVOLUTION].forward,
+                          .backward = backward->of[MX_OP_CONVOLUTION].backward};
+}
+
 bool mx_network_prepare(const mx_graph *graph, mx_simd simd, bool training, mx_network **network,
                         mx_error *error) {
     *network = NULL;
@@ -13,6 +21,7 @@ bool mx_network_prepare(const mx_graph *graph, mx_simd simd, bool training, mx_n
         return false;
     }
     made->operations = mx_cpu_operations(simd);
+    made->wide_convolution = wide_convolution(simd);
     made->training = training;
     for (int i = 0; i < graph->node_count; i++) {
         mx_pack_weights(&made->plan.packings[i], &graph->nodes[i], made->weights);
@@ -107,7 +116,7 @@ void mx_runner_run(mx_runner *runner, const float *const *inputs) {
             if (layer->op == MX_OP_INPUT)
                 mx_tensor_write(call.out, inputs[layer->input_number]);
             else
-                network->operations.of[layer->op].forward(&call);
+                mx_operation_of(network, layer)->forward(&call);
         }
         if (layer->is_output)
             mx_tensor_read(tensor_of(runner, i), runner->outputs + layer->output_at);

@@ -19,22 +19,44 @@ static void combine(const mx_call *call) {
     }
 }
 
+SPECIALISED void store_maximum(const float *corner, const mx_layout *in, int rows, int columns,
+                               float *out) {
+    for (int c = 0; c < in->pixel; c += MX_LANES) {
+        mx_vec best = vec_load(corner + c);
+        for (int row = 0; row < rows; row++)
+            for (int column = 0; column < columns; column++)
+                best = vec_max(best, vec_load(corner + c + mx_pixel_offset(in, row, column)));
+        vec_store(out + c, best);
+    }
+}
+
+/* The usual pool: 2 x 2 windows side by side, none over the edge. */
+static bool halves(mx_window window) {
+    return window.height == 2 && window.width == 2 && window.stride == 2 &&
+           window.top + window.left + window.bottom + window.right == 0;
+}
+
+static void halve(const mx_call *call) {
+    mx_layout in = *call->a.layout, out = *call->out.layout;
+    mx_tensor from = {call->a.data, &in}, to = {call->out.data, &out};
+    MX_FOR_EACH_PIXEL(y, x, &out) {
+        store_maximum(mx_tensor_pixel(from, 2 * y, 2 * x), &in, 2, 2, mx_tensor_pixel(to, y, x));
+    }
+}
+
 static void max_pool(const mx_call *call) {
     mx_window window = call->layer->window;
+    if (halves(window)) {
+        halve(call);
+        return;
+    }
     mx_layout in = *call->a.layout;
     MX_FOR_EACH_PIXEL(y, x, call->out.layout) {
         int top = y * window.stride - window.top, left = x * window.stride - window.left;
         int rows = mx_min_int(top + window.height, in.shape.height) - mx_max_int(top, 0);
         int columns = mx_min_int(left + window.width, in.shape.width) - mx_max_int(left, 0);
         const float *corner = mx_tensor_pixel(call->a, mx_max_int(top, 0), mx_max_int(left, 0));
-        float *out = mx_tensor_pixel(call->out, y, x);
-        for (int c = 0; c < in.pixel; c += MX_LANES) {
-            mx_vec best = vec_load(corner + c);
-            for (int row = 0; row < rows; row++)
-                for (int column = 0; column < columns; column++)
-                    best = vec_max(best, vec_load(corner + mx_pixel_offset(&in, row, column) + c));
-            vec_store(out + c, best);
-        }
+        store_maximum(corner, &in, rows, columns, mx_tensor_pixel(call->out, y, x));
     }
 }
 

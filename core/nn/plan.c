@@ -164,17 +164,11 @@ static bool place_shared(mx_plan *plan, int index, mx_error *error) {
     return check_size(plan->shared_size, error);
 }
 
-static int64_t scratch_size(const mx_layer *layer) {
-    if (layer->depthwise) return (int64_t)MX_STRIP_PIXELS * layer->depthwise->layout.pixel;
-    return layer->op == MX_OP_DENSE ? layer->packing.depth : 0;
-}
-
 static bool place_values(mx_plan *plan, int index, bool training, mx_error *error) {
     mx_layer *layer = &plan->layers[index];
     int values = mx_shape_size(layer->layout.shape);
-    int64_t scratch = scratch_size(layer);
-    if (!check_size(scratch, error)) return false;
-    plan->scratch_size = mx_max_int(plan->scratch_size, (int)scratch);
+    if (layer->op == MX_OP_DENSE)
+        plan->scratch_size = mx_max_int(plan->scratch_size, layer->packing.depth);
     return place_shared(plan, index, error) &&
            mx_reserve(training ? layer->layout.size : 0, &plan->kept_size, &layer->kept_at,
                       error) &&
@@ -184,16 +178,30 @@ static bool place_values(mx_plan *plan, int index, bool training, mx_error *erro
                       error);
 }
 
-static void list_offsets(const mx_plan *plan, const mx_layer *layer) {
-    const mx_layout *in =
-        layer->depthwise ? &layer->depthwise->layout : &plan->layers[layer->inputs[0]].layout;
+static const mx_layout *windowed_layout(const mx_plan *plan, const mx_layer *layer) {
+    return layer->depthwise ? &layer->depthwise->layout : &plan->layers[layer->inputs[0]].layout;
+}
+
+/* Kernels that skip zeros, and backward passes, take the input in vectors too. */
+static bool fills_wide(const mx_plan *plan, const mx_layer *layer) {
+    if (layer->op != MX_OP_CONVOLUTION || layer->layout.pixel % MX_WIDE_LANES != 0) return false;
+    const mx_layout *in = windowed_layout(plan, layer);
+    if (layer->inputs[1] >= 0 && plan->layers[layer->inputs[1]].layout.pixel % MX_WIDE_LANES != 0)
+        return false;
+    return in->pixel % MX_WIDE_LANES == 0 || in->pixel % MX_MAX_LANES != 0;
+}
+
+static void list_offsets(const mx_plan *plan, const mx_layer *layer, int listed) {
+    const mx_layout *in = windowed_layout(plan, layer);
     const mx_layout *residual =
         layer->inputs[1] < 0 ? &layer->layout : &plan->layers[layer->inputs[1]].layout;
     const mx_window *window = &layer->window;
     const mx_offsets *offsets = &layer->offsets;
-    MX_FOR_EACH_PIXEL(y, x, &layer->layout) {
-        int i = y * layer->layout.shape.width + x;
-        offsets->pixels[i] = mx_pixel_offset(&layer->layout, y, x);
+    for (int i = 0; i < listed; i++) {
+        int pixel = mx_min_int(i, mx_layout_pixel_count(&layer->layout) - 1);
+        int y = pixel / layer->layout.shape.width, x = pixel % layer->layout.shape.width;
+        offsets->pixels[i] = layer->folded ? i % MX_STRIP_PIXELS * MX_STRIP_STEP
+                                           : mx_pixel_offset(&layer->layout, y, x);
         offsets->residual[i] = mx_pixel_offset(residual, y, x);
         offsets->windows[i] = mx_pixel_offset(in, y * window->stride - window->top,
                                               x * window->stride - window->left);
@@ -210,8 +218,8 @@ static void list_offsets(const mx_plan *plan, const mx_layer *layer) {
 static bool make_offsets(const mx_plan *plan, mx_layer *layer, int64_t *total, mx_error *error) {
     if (layer->op != MX_OP_DEPTHWISE && (layer->op != MX_OP_CONVOLUTION || layer->folded))
         return true;
-    int pixels = mx_layout_pixel_count(&layer->layout), depth = layer->packing.depth;
-    int count = 3 * pixels + depth;
+    int pixels = mx_layout_pixel_count(&layer->layout) + MX_MOST_TILE_ROWS;
+    int count = 3 * pixels + layer->packing.depth;
     *total += count;
     if (!check_size(*total, error)) return false;
     mx_offsets *offsets = &layer->offsets;
@@ -220,8 +228,7 @@ static bool make_offsets(const mx_plan *plan, mx_layer *layer, int64_t *total, m
     offsets->windows = offsets->pixels + pixels;
     offsets->residual = offsets->windows + pixels;
     offsets->taps = offsets->residual + pixels;
-
-    list_offsets(plan, layer);
+    list_offsets(plan, layer, pixels);
     return true;
 }
 
@@ -245,6 +252,7 @@ bool mx_plan_make(const mx_graph *graph, bool training, mx_plan *plan, mx_error 
         if (!complete_layout(&layer->layout, error) ||
             !make_offsets(plan, layer, &offset_count, error))
             return false;
+        layer->fills_wide = fills_wide(plan, layer);
         if (!layer->folded && !place_values(plan, i, training, error)) return false;
     }
     return true;

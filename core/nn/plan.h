@@ -10,18 +10,23 @@ typedef enum { MX_LINEAR, MX_RELU, MX_PRELU } mx_activation;
 
 /* A depthwise layer that feeds a 1 x 1 convolution hands over this many pixels at a time, so that
  * they stay in the first-level cache. A multiple of every tile's height. */
-enum { MX_STRIP_PIXELS = 48 };
+enum { MX_STRIP_PIXELS = 60, MX_MOST_TILE_ROWS = 10 };
+
+/* Floats from one of those pixels to the next: an odd number of cache lines. A depthwise layer with
+ * more channels runs by itself. */
+enum { MX_STRIP_STEP = 144 };
 
 /* Floats of scratch memory that every kernel can count on. */
 enum { MX_LEAST_SCRATCH = 12288 };
+_Static_assert(MX_STRIP_PIXELS *MX_STRIP_STEP <= MX_LEAST_SCRATCH, "a strip must fit");
 
-/* Tables of offsets, through which one kernel serves any window. */
+/* Tables of offsets, through which one kernel serves any window. Those of pixels repeat the last
+ * one, for a tile that hangs over it. */
 typedef struct {
     int *pixels;   /* each output pixel */
     int *windows;  /* the first tap of each output pixel's window */
     int *taps;     /* each row of the kernel, from the first tap */
     int *residual; /* each pixel of a convolution's second input */
-
 } mx_offsets;
 
 /* A convolution's second input is added before the activation. That input may
@@ -37,6 +42,7 @@ typedef struct mx_layer {
     bool folded;          /* a later layer does its work */
     bool rectified;       /* zero only where ReLUs gave zero, so no gradient goes back from there */
     bool reads_rectified; /* its first input is */
+    bool fills_wide;      /* a convolution whose channels fill vectors of MX_WIDE_LANES */
     const struct mx_layer *depthwise; /* a folded layer that runs first, on `inputs[0]` */
 
     mx_packing packing;

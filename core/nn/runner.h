@@ -8,6 +8,7 @@
 struct mx_network {
     mx_plan plan;
     mx_operations operations;
+    mx_operation wide_convolution; /* all NULL where the processor has no wide vectors */
     float *weights;
     bool training; /* runners keep every layer's values, and dropout drops */
 };
@@ -18,6 +19,12 @@ struct mx_runner {
     bool present[MX_MAX_NODES];
     uint64_t seed; /* of this sample's dropout */
 };
+
+static inline const mx_operation *mx_operation_of(const mx_network *network,
+                                                  const mx_layer *layer) {
+    bool wide = layer->fills_wide && network->wide_convolution.forward;
+    return wide ? &network->wide_convolution : &network->operations.of[layer->op];
+}
 
 bool mx_network_prepare(const mx_graph *graph, mx_simd simd, bool training, mx_network **network,
                         mx_error *error);

@@ -7,17 +7,20 @@
 
 /* Constant arguments must reach the loops over a few vectors, or those end up in memory. */
 #define SPECIALISED static inline __attribute__((always_inline))
+/* Registers are handed out worse in one huge function, above all by wasm engines. */
+#define SEPARATE static __attribute__((noinline))
 
-/* Only PReLU has any. */
-static inline mx_vec vec_slopes(mx_activation activation, const float *slopes, int channel) {
-    return activation == MX_PRELU ? vec_load(slopes + channel) : vec_zero();
+/* Only PReLU has any. They come less one, which saves an instruction for each value. */
+static inline mx_vec vec_slopes(mx_activation activation, const float *slopes, ptrdiff_t channel) {
+    return activation == MX_PRELU ? vec_sub(vec_load(slopes + channel), vec_splat(1)) : vec_zero();
 }
 
 static inline mx_vec vec_activate(mx_vec value, mx_activation activation, mx_vec slopes) {
     if (activation == MX_LINEAR) return value;
-    mx_vec positive = vec_max(value, vec_zero());
-    if (activation == MX_RELU) return positive;
-    return vec_fma(vec_min(value, vec_zero()), slopes, positive);
+    /* With +0, GCC 15 makes two instructions of one. */
+    mx_vec zero = vec_splat(-0.0F);
+    if (activation == MX_RELU) return vec_max(value, zero);
+    return vec_fma(vec_min(value, zero), slopes, value);
 }
 
 /* The gradient before a linear or ReLU activation whose result was `out`. */
@@ -31,11 +34,13 @@ static inline void vec_add_to(float *to, mx_vec value) {
     vec_store(to, vec_add(vec_load(to), value));
 }
 
+#ifndef MX_BUILD_WIDE /* a sum across lanes would differ from AVX2's */
 static inline float mx_dot(const float *a, const float *b, int padded_count) {
     mx_vec sum = vec_zero();
     for (int i = 0; i < padded_count; i += MX_LANES)
         sum = vec_fma(vec_load(a + i), vec_load(b + i), sum);
     return vec_sum(sum);
 }
+#endif
 
 #endif

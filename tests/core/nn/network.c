@@ -93,6 +93,26 @@ TEST(fusion_changes_no_result_whichever_node_is_read) {
     }
 }
 
+/* Each width takes another mix of tiles, and the widest does not fit in a strip. */
+TEST(blaze_blocks_of_any_width_match_the_reference) {
+    static const int widths[] = {8, 16, 24, 32, 40, 48, MX_STRIP_STEP + 1};
+    for (int i = 0; i < MX_COUNT(widths); i++) {
+        mx_graph graph = {0};
+        int node = add_input(&graph, i < 4 ? 6 : 2, i < 4 ? 11 : 3, widths[i]);
+        node = add_blaze_block(&graph, node, 1, widths[i], MX_OP_PRELU);
+        add_blaze_block(&graph, node, 2, 80 + widths[i], MX_OP_RELU);
+        assert_matches_reference(&graph, -1);
+    }
+}
+
+TEST(a_convolution_that_gives_one_pixel_matches_the_reference) {
+    for (int channels = 33; channels < 100; channels += 23) {
+        mx_graph graph = {0};
+        add_window(&graph, MX_OP_CONVOLUTION, add_input(&graph, 3, 3, 5), 3, 3, channels);
+        assert_matches_reference(&graph, -1);
+    }
+}
+
 TEST(a_blaze_block_becomes_one_layer_and_memory_is_reused) {
     mx_graph graph = blaze_graph();
     mx_plan plan;
@@ -170,6 +190,8 @@ int main(void) {
         cmocka_unit_test(the_other_operations_match_the_reference),
         cmocka_unit_test(convolutions_that_skip_the_zeros_of_a_relu_match_the_reference),
         cmocka_unit_test(fusion_changes_no_result_whichever_node_is_read),
+        cmocka_unit_test(blaze_blocks_of_any_width_match_the_reference),
+        cmocka_unit_test(a_convolution_that_gives_one_pixel_matches_the_reference),
         cmocka_unit_test(a_blaze_block_becomes_one_layer_and_memory_is_reused),
         cmocka_unit_test(idsscnn_matches_the_reference_with_both_streams_and_with_either_absent),
         cmocka_unit_test(a_batch_gives_each_sample_its_own_result),

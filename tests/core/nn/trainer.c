@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "nn/idsscnn.h"
+#include "nn/training.h"
 #include "support/graphs.h"
 
 enum { MAX_SAMPLES = 37 };
@@ -237,6 +238,30 @@ TEST(three_workers_give_the_bits_of_one_and_the_seed_decides_dropout) {
     for (int i = 0; i < MX_COUNT(graphs); i++) mx_graph_free(graphs[i]);
 }
 
+/* So a checkpoint may go on, and a study be joined, on a machine with or without it. */
+TEST(avx512_gives_the_bits_of_avx2) {
+    if (!mx_runs_wide(mx_best_simd())) skip();
+    mx_idsscnn_settings settings = mx_idsscnn_defaults();
+    settings.side = 35;
+    settings.streams[MX_STREAM_SPATIAL] = false;
+    mx_graph graph, gradients[2];
+    assert_ok(mx_idsscnn_build(&settings, &graph, &error));
+    samples data = make_samples(&graph);
+    mx_trainer *trainer = open_trainer(&graph, (mx_trainer_settings){.simd = mx_best_simd()});
+    assert_non_null(trainer->network->wide_convolution.forward);
+    for (int i = 0; i < 2; i++) {
+        backpropagate(trainer, &data, 2);
+        gradients[i] = exported(trainer, MX_TRAINED_GRADIENT, &graph);
+        trainer->network->wide_convolution = (mx_operation){0};
+    }
+    for (int tensor = 0; tensor < 2 * graph.node_count; tensor++)
+        assert_true(same_weights(&gradients[0], &gradients[1], tensor));
+    for (int i = 0; i < 2; i++) mx_graph_free(&gradients[i]);
+    mx_trainer_close(trainer);
+    mx_graph_free(&graph);
+    free(data.values);
+}
+
 TEST(frozen_layers_stay_and_the_others_move) {
     mx_graph graph = thin_idsscnn(0);
     bool frozen[MX_MAX_NODES] = {0};
@@ -387,6 +412,7 @@ int main(void) {
         cmocka_unit_test(the_other_layers_have_the_gradient_of_finite_differences),
         cmocka_unit_test(the_whole_network_has_the_gradient_of_finite_differences),
         cmocka_unit_test(three_workers_give_the_bits_of_one_and_the_seed_decides_dropout),
+        cmocka_unit_test(avx512_gives_the_bits_of_avx2),
         cmocka_unit_test(frozen_layers_stay_and_the_others_move),
         cmocka_unit_test(dropout_keeps_the_mean_and_drops_the_same_values_backward),
         cmocka_unit_test(optimisers_clipping_and_the_average_follow_their_formulas),
