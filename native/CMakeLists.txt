@@ -3,6 +3,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 list(FILTER sources EXCLUDE REGEX "/io/ffmpeg/[^/]*$|/system/xgboost.c$")
+list(FILTER sources EXCLUDE REGEX "/native/backbones/[^/]*$") # backbones/sources.cmake picks them
 add_library(mx_native STATIC ${sources})
 target_include_directories(mx_native PUBLIC .)
 target_compile_definitions(mx_native PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
@@ -76,6 +77,7 @@ mx_feature(LIBCSV "${LIBCSV_FOUND}" "manifests and landmark files" mx_LIBCSV)
 mx_feature(JANSSON "${JANSSON_FOUND}" "JSON output" mx_JANSSON)
 mx_feature(LIBSVM "${LIBSVM_FOUND}" "the training of SVMs" mx_LIBSVM)
 mx_feature(XGBOOST "${XGBOOST_FOUND}" "the training of trees" ${CMAKE_DL_LIBS})
+include(backbones/sources.cmake)
 
 add_executable(mx_program main.c)
 target_link_libraries(mx_program PRIVATE mx_native)

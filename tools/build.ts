@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { repository } from "./paths.ts";
+import { environment, isInstalled } from "./setup/conda.ts";
 import { cmockaSource } from "./setup/libraries.ts";
 import { withLock } from "./setup/lock.js";
 import { run, say } from "./setup/process.js";
@@ -36,6 +37,11 @@ export function build(preset: Preset, targets: string[], { testing = false } = {
   }
   if (preset === "wasm") {
     defines.push(`-DMX_XGBOOST_PREFIX=${isXgboostCompiled() ? xgboostForWasm() : ""}`);
+  }
+  if (preset === "native" || preset === "sanitize") {
+    // Only the second method needs it, so `npm start` does not wait for it to be installed.
+    const wanted = testing || isInstalled("onnxruntime");
+    defines.push(`-DMX_ONNXRUNTIME_PREFIX=${wanted ? environment("onnxruntime") : ""}`);
   }
   const options = { cwd: repository, env: toolchain.env };
   withLock(`${folder}.lock`, () => {

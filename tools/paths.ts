@@ -10,4 +10,7 @@ export const cache = resolve(
     join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "microexpr"),
 );
 
+/** Where the program looks for backbones: native/backbones/files.c has the same rule. */
+export const backboneFolder = process.env.MICROEXPR_BACKBONES || join(cache, "backbones");
+
 export const npmProgram = (name: string) => join(repository, "node_modules", ".bin", name);

@@ -11,8 +11,9 @@ import { runStages, testEnvironment } from "./checks/stages.ts";
 import { serve } from "./demo/server.ts";
 import { POLICY, buildSite, site } from "./demo/site.ts";
 import { buildPackage } from "./package.ts";
-import { repository } from "./paths.ts";
 import { namesInput } from "./operands.ts";
+import { backboneFolder, repository } from "./paths.ts";
+import { environment } from "./setup/conda.ts";
 import { Failure, outputOf, say } from "./setup/process.js";
 import { isXgboostCompiled } from "./setup/xgboost.ts";
 
@@ -62,6 +63,7 @@ async function buildAll(args: string[]): Promise<number> {
   if (args.some((arg) => arg !== "train")) {
     throw new Failure(`expected "train" or nothing, but got "${args.join(" ")}"`);
   }
+  environment("onnxruntime");
   build("native", ["all"]);
   buildPackage({ withTraining: args.length > 0 });
   await buildSite();
@@ -88,6 +90,15 @@ function model(args: string[]): number {
   return 0;
 }
 
+/** Gets the second method's networks, and builds a program that can run them. */
+function backbones(args: string[]): number {
+  environment("onnxruntime");
+  build("native", ["mx_program"]);
+  const python = join(environment("backbones"), "bin", "python");
+  const script = join(repository, "tools", "backbones", "fetch.py");
+  return handOver(python, ["-sB", script, "-o", backboneFolder, ...args], userFolder);
+}
+
 const tasks: Record<string, (args: string[]) => number | Promise<number>> = {
   start,
   build: buildAll,
@@ -99,6 +110,7 @@ const tasks: Record<string, (args: string[]) => number | Promise<number>> = {
   format,
   bench,
   model,
+  backbones,
   demo,
 };
 

@@ -116,6 +116,10 @@ typedef struct {
     int feature_count;           /* floats in its first output */
 } mx_backbone;
 
+/* 0 for a model of any other method. */
+int mx_model_backbone_count(const mx_model *model);
+const mx_backbone *mx_model_backbone(const mx_model *model, int index);
+
 /* The networks that find faces and their landmarks. */
 typedef struct mx_finder mx_finder;
 
@@ -228,6 +232,7 @@ typedef struct {
     float sensitivity;       /* from 0 to 1: higher finds fainter movements, and more false ones */
     bool evidence;           /* keep each event's evidence, which takes 1.3 MB until it is taken */
     mx_simd simd;            /* MX_SIMD_PLAIN forces the slow path */
+    bool runs_backbones;     /* the caller answers requests; a model with backbones needs that */
 } mx_settings;
 
 mx_settings mx_default_settings(void);
@@ -244,6 +249,19 @@ bool mx_analyzer_push(mx_analyzer *analyzer, const mx_frame *frame, mx_error *er
 bool mx_analyzer_flush(mx_analyzer *analyzer, mx_error *error);
 /* Forgets the stream and any results not taken, to start another. */
 void mx_analyzer_reset(mx_analyzer *analyzer);
+
+/* With a model that has backbones, an event is finished only once the caller has run each of them
+ * for it. That may be at any later time, and frames may be pushed meanwhile. */
+typedef struct {
+    int backbone;       /* its index in the model */
+    const float *input; /* valid until the request is answered or the analyzer is reset */
+} mx_request;
+
+/* Gives the oldest request that has no answer, if there is one. */
+bool mx_analyzer_next_request(mx_analyzer *analyzer, mx_request *request);
+/* Answers it with the backbone's first output. After a failure the request still stands. */
+bool mx_analyzer_answer(mx_analyzer *analyzer, const float *features, size_t count,
+                        mx_error *error);
 
 /* These take the next finished result, if there is one. Results come as they are decided, which is
  * not always in the order of their onsets. */

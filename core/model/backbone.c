@@ -54,6 +54,19 @@ bool mx_backbone_check(const mx_backbone *backbone, mx_error *error) {
            (check_numbers(backbone, error) || mx_fail_in(error, "backbone %s", backbone->name));
 }
 
+bool mx_backbone_check_features(const mx_backbone *backbone, const float *features, size_t count,
+                                mx_error *error) {
+    if (count != (size_t)backbone->feature_count)
+        return mx_fail(error, MX_ERROR_INPUT, "expected %d features from backbone %s, got %zu",
+                       backbone->feature_count, backbone->name, count);
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(features[i]))
+            return mx_fail(error, MX_ERROR_INPUT,
+                           "expected finite features from backbone %s, but number %zu is not",
+                           backbone->name, i);
+    return true;
+}
+
 bool mx_backbones_check(const mx_backbones *backbones, mx_error *error) {
     if (backbones->count < 1 || backbones->count > MX_MAX_BACKBONES)
         return mx_fail(error, MX_ERROR_LIMIT, "expected 1 to %d backbones, got %d",

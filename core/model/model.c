@@ -66,6 +66,12 @@ const char *mx_model_class_name(const mx_model *model, int index) {
     return exists ? model->outputs.classes[index].text : NULL;
 }
 
+int mx_model_backbone_count(const mx_model *model) { return model->backbones.count; }
+
+const mx_backbone *mx_model_backbone(const mx_model *model, int index) {
+    return index >= 0 && index < model->backbones.count ? &model->backbones.items[index] : NULL;
+}
+
 int mx_model_action_unit_count(const mx_model *model) { return model->outputs.unit_count; }
 
 int mx_model_action_unit(const mx_model *model, int index) {

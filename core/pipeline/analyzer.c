@@ -72,10 +72,16 @@ bool mx_analyzer_open(const mx_model *model, const mx_settings *settings, mx_ana
     if (!(settings->sensitivity >= 0 && settings->sensitivity <= 1))
         return mx_fail(error, MX_ERROR_ARGUMENT, "sensitivity must be from 0 to 1, not %g",
                        settings->sensitivity);
+    if (mx_model_has_backbones(model) && !settings->runs_backbones)
+        return mx_fail(error, MX_ERROR_UNAVAILABLE,
+                       "this model needs backbones, which its caller must run: set runs_backbones, "
+                       "and answer mx_analyzer_next_request");
     mx_analyzer *self = mx_allocate(1, sizeof *self, error);
     if (!self) return false;
     if (!(settings->single ? open_clip : open_scene)(self, model, settings, error) ||
-        !mx_recognizer_open(model, settings->simd, &self->bench.recognizer, error)) {
+        !mx_recognizer_open(model, settings->simd, &self->bench.recognizer, error) ||
+        (mx_model_has_backbones(model) &&
+         !mx_requests_open(model, settings->simd, &self->bench.requests, error))) {
         mx_analyzer_close(self);
         return false;
     }
@@ -90,6 +96,7 @@ void mx_analyzer_close(mx_analyzer *analyzer) {
     mx_clip_close(analyzer->clip);
     mx_free(analyzer->clip_evidence);
     mx_results_free(&analyzer->bench.results);
+    mx_requests_close(analyzer->bench.requests);
     mx_recognizer_close(analyzer->bench.recognizer);
     mx_observer_close(analyzer->bench.observer);
     mx_free(analyzer);
@@ -99,6 +106,7 @@ void mx_analyzer_reset(mx_analyzer *analyzer) {
     if (analyzer->clip) mx_clip_reset(analyzer->clip);
     analyzer->clip_is_reported = false;
     mx_scene_reset(&analyzer->scene);
+    if (analyzer->bench.requests) mx_requests_clear(analyzer->bench.requests);
     mx_results_free(&analyzer->bench.results);
     for (int slot = 0; slot < MX_MAX_FACES; slot++) {
         analyzer->stretches[slot] = (mx_unjudged){0};
@@ -165,13 +173,18 @@ static bool report_clip(mx_analyzer *analyzer, mx_error *error) {
     mx_clip_timing timing;
     if (!mx_clip_finish(analyzer->clip, &timing, &bench->observation, error)) return false;
     if (!timing.moved || analyzer->clip_is_reported) return true;
-    mx_recognition recognition;
-    mx_recognize(bench->recognizer, &bench->observation, &recognition);
-    if (timing.faint && recognition.nature[MX_NATURE_NONE] > 0.5F) return true;
     mx_event event = {.truncated = timing.truncated,
                       .onset = timing.onset,
                       .apex = timing.apex,
                       .offset = timing.offset};
+    if (bench->requests) {
+        analyzer->clip_is_reported = mx_requests_add(bench->requests, event, &bench->observation,
+                                                     analyzer->clip_evidence, error);
+        return analyzer->clip_is_reported;
+    }
+    mx_recognition recognition;
+    mx_recognize(bench->recognizer, &bench->observation, &recognition);
+    if (timing.faint && recognition.nature[MX_NATURE_NONE] > 0.5F) return true;
     analyzer->clip_is_reported =
         mx_results_add_event(&bench->results, event, &recognition, analyzer->clip_evidence, error);
     return analyzer->clip_is_reported;
@@ -185,6 +198,20 @@ bool mx_analyzer_flush(mx_analyzer *analyzer, mx_error *error) {
         if (!end_stretch(analyzer, slot, scene->first_ms + scene->totals.duration_ms, error))
             return false;
     return true;
+}
+
+bool mx_analyzer_next_request(mx_analyzer *analyzer, mx_request *request) {
+    return analyzer->bench.requests && mx_requests_next(analyzer->bench.requests, request);
+}
+
+bool mx_analyzer_answer(mx_analyzer *analyzer, const float *features, size_t count,
+                        mx_error *error) {
+    mx_workbench *bench = &analyzer->bench;
+    mx_request request;
+    if (!mx_analyzer_next_request(analyzer, &request))
+        return mx_fail(error, MX_ERROR_ARGUMENT, "there is no request to answer");
+    return mx_requests_answer(bench->requests, features, count, bench->recognizer, &bench->results,
+                              error);
 }
 
 bool mx_analyzer_next_event(mx_analyzer *analyzer, mx_event *event) {

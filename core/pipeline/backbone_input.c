@@ -13,6 +13,14 @@ void mx_backbone_paint(const mx_observation *observation, mx_simd simd, mx_backb
     mx_flow_image(&flow, MX_FLOW_AT_ANY_SCALE, simd, colours);
 }
 
+size_t mx_largest_backbone_input(const mx_backbones *backbones) {
+    size_t floats = 0;
+    for (int i = 0; i < backbones->count; i++)
+        if (mx_backbone_input_floats(&backbones->items[i]) > floats)
+            floats = mx_backbone_input_floats(&backbones->items[i]);
+    return floats;
+}
+
 static mx_affine input_to_image(const mx_backbone *backbone, int quarter_turns) {
     static const mx_affine TURN_BACK = {.xy = 1, .yx = -1, .y0 = MX_CROP_SIDE};
     mx_affine map = mx_affine_scaling(MX_CROP_SIDE / (float)backbone->width,

@@ -17,7 +17,8 @@ struct mx_watch {
     int face;
     mx_spotter spotter;
     candidate candidates[MX_MAX_SPOTS];
-    mx_evidence *evidence; /* one for each candidate, or NULL */
+    mx_evidence *evidence;        /* one for each candidate, or NULL */
+    mx_observation *observations; /* likewise: with backbones, they take the recognitions' place */
 };
 
 bool mx_watch_open(mx_workbench *bench, const mx_track *track, mx_watch **watch, mx_error *error) {
@@ -27,8 +28,10 @@ bool mx_watch_open(mx_workbench *bench, const mx_track *track, mx_watch **watch,
     self->track = track;
     if (bench->keeps_evidence)
         self->evidence = mx_allocate(MX_MAX_SPOTS, sizeof *self->evidence, error);
-    if (bench->keeps_evidence && !self->evidence) {
-        mx_free(self);
+    if (bench->requests)
+        self->observations = mx_allocate(MX_MAX_SPOTS, sizeof *self->observations, error);
+    if ((bench->keeps_evidence && !self->evidence) || (bench->requests && !self->observations)) {
+        mx_watch_close(self);
         return false;
     }
     *watch = self;
@@ -37,6 +40,7 @@ bool mx_watch_open(mx_workbench *bench, const mx_track *track, mx_watch **watch,
 
 void mx_watch_close(mx_watch *watch) {
     if (!watch) return;
+    mx_free(watch->observations);
     mx_free(watch->evidence);
     mx_free(watch);
 }
@@ -65,8 +69,12 @@ static float judge(void *listener, int place, int64_t apex) {
     candidate *judged = &watch->candidates[place];
     mx_rise rise = {.onset = &judged->onset, .track = watch->track, .apex = apex};
     mx_observe(bench->observer, &rise, &bench->observation, evidence_of(watch, place));
-    mx_recognize(bench->recognizer, &bench->observation, &judged->recognition);
     judged->apex = mx_track_crop(watch->track, apex)->sample.moment;
+    if (bench->requests) { /* such a model takes every movement for an expression */
+        watch->observations[place] = bench->observation;
+        return 1;
+    }
+    mx_recognize(bench->recognizer, &bench->observation, &judged->recognition);
     return 1 - judged->recognition.nature[MX_NATURE_NONE];
 }
 
@@ -78,6 +86,9 @@ static bool found(void *listener, int place, mx_moment offset, bool truncated, m
                       .onset = chosen->onset.sample.moment,
                       .apex = chosen->apex,
                       .offset = offset};
+    if (watch->bench->requests)
+        return mx_requests_add(watch->bench->requests, event, &watch->observations[place],
+                               evidence_of(watch, place), error);
     return mx_results_add_event(&watch->bench->results, event, &chosen->recognition,
                                 evidence_of(watch, place), error);
 }

@@ -3,7 +3,7 @@
 #define MX_PIPELINE_WATCH_H
 
 #include "pipeline/observer.h"
-#include "pipeline/results.h"
+#include "pipeline/requests.h"
 
 /* What the watches of one analyzer share. */
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     mx_recognizer *recognizer;
     mx_observation observation; /* scratch */
     mx_results results;
+    mx_requests *requests; /* NULL unless the model has backbones */
     float sensitivity;
     bool keeps_evidence;
 } mx_workbench;

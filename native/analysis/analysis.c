@@ -7,10 +7,27 @@
 typedef struct {
     mx_reader *reader;
     mx_analyzer *analyzer;
+    const mx_backbone_set *backbones;
     bool keeps_timeline, keeps_stamps;
     mx_progress_share progress;
     int64_t expected_frames, steps_shown;
 } stream;
+
+static bool answer_requests(const stream *from, mx_error *error) {
+    mx_request request;
+    bool ok = true;
+    while (ok && mx_analyzer_next_request(from->analyzer, &request)) {
+        const mx_backbones *records = mx_backbone_set_records(from->backbones);
+        const size_t count = (size_t)records->items[request.backbone].feature_count;
+        float *features = mx_allocate(count, sizeof *features, error);
+        ok = features &&
+             mx_backbone_set_run(from->backbones, request.backbone, request.input, features,
+                                 error) &&
+             mx_analyzer_answer(from->analyzer, features, count, error);
+        mx_free(features);
+    }
+    return ok;
+}
 
 static bool take_events(mx_analyzer *analyzer, mx_analysis *analysis, mx_error *error) {
     mx_event event;
@@ -80,7 +97,7 @@ static bool read_through(stream *from, mx_analysis *analysis, mx_error *error) {
         if (!mx_reader_next(from->reader, &frame, error)) return false;
         bool ok =
             frame ? push(from, frame, analysis, error) : mx_analyzer_flush(from->analyzer, error);
-        if (!ok || !take_events(from->analyzer, analysis, error) ||
+        if (!ok || !answer_requests(from, error) || !take_events(from->analyzer, analysis, error) ||
             !take_unjudged(from->analyzer, analysis, error))
             return mx_fail_in(error, "%s", analysis->input);
     } while (frame);
@@ -104,10 +121,12 @@ static int compare_unjudged(const void *left, const void *right) {
     return compare_starts(first->from_ms, first->face, second->from_ms, second->face);
 }
 
-void mx_analysis_run(const mx_model *model, const mx_settings *settings, const mx_input *input,
-                     mx_progress_share progress, mx_analysis *analysis) {
+void mx_analysis_run(const mx_model *model, const mx_backbone_set *backbones,
+                     const mx_settings *settings, const mx_input *input, mx_progress_share progress,
+                     mx_analysis *analysis) {
     *analysis = (mx_analysis){.input = input->path, .model = model};
-    stream from = {.keeps_timeline = settings->evidence,
+    stream from = {.backbones = backbones,
+                   .keeps_timeline = settings->evidence,
                    .keeps_stamps = input->keeps_stamps,
                    .progress = progress};
     mx_error error;

@@ -4,6 +4,7 @@
 
 #include "analysis/exhibit.h"
 #include "analysis/timeline.h"
+#include "backbones/set.h"
 #include "cli/progress.h"
 #include "io/reader.h"
 
@@ -43,10 +44,12 @@ typedef struct {
     int64_t steps;
 } mx_progress_share;
 
-/* Reads the input to its end. `settings` without a finder need an input with landmarks. A failure
- * is kept in the analysis, which must be freed either way. */
-void mx_analysis_run(const mx_model *model, const mx_settings *settings, const mx_input *input,
-                     mx_progress_share progress, mx_analysis *analysis);
+/* Reads the input to its end. `backbones` are the model's, or NULL if it has none. `settings`
+ * without a finder need an input with landmarks. A failure is kept in the analysis, which must be
+ * freed either way. */
+void mx_analysis_run(const mx_model *model, const mx_backbone_set *backbones,
+                     const mx_settings *settings, const mx_input *input, mx_progress_share progress,
+                     mx_analysis *analysis);
 void mx_analysis_free(mx_analysis *analysis);
 
 static inline bool mx_analysis_failed(const mx_analysis *analysis) {

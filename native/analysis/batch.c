@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "model/model.h"
 #include "system/pool.h"
 
 #include <stdio.h>
@@ -11,6 +12,7 @@ enum { STEPS_PER_INPUT = 1000 }; /* of the progress bar */
 typedef struct {
     const mx_batch *batch;
     mx_finder *finder;
+    mx_backbone_set *backbones;
     mx_progress progress;
     mx_analysis *analyses;
     atomic_bool *finished;
@@ -53,7 +55,9 @@ static void analyse_input(void *context, int index, int worker) {
     input.reading.threads = mx_max_int(batch->threads / batch->input_count, 1);
     mx_settings settings = batch->settings;
     settings.finder = input.reading.landmarks ? NULL : job->finder;
-    mx_analysis_run(batch->model, &settings, &input, progress, &job->analyses[index]);
+    settings.runs_backbones = true;
+    mx_analysis_run(batch->model, job->backbones, &settings, &input, progress,
+                    &job->analyses[index]);
     finish(job, index);
 }
 
@@ -82,9 +86,12 @@ bool mx_batch_run(const mx_batch *batch, mx_error *error) {
     batch_job job = {.batch = batch};
     job.analyses = mx_allocate((size_t)batch->input_count, sizeof *job.analyses, error);
     job.finished = mx_allocate((size_t)batch->input_count, sizeof *job.finished, error);
-    bool ok = job.analyses && job.finished &&
-              (!needs_finder(batch) || mx_finder_open_default(&job.finder, error)) &&
-              run_job(&job, error);
+    bool ok =
+        job.analyses && job.finished &&
+        (!needs_finder(batch) || mx_finder_open_default(&job.finder, error)) &&
+        mx_backbone_set_find(&batch->model->backbones, batch->backbones, &job.backbones, error) &&
+        run_job(&job, error);
+    mx_backbone_set_close(job.backbones);
     mx_finder_close(job.finder);
     mx_free(job.finished);
     mx_free(job.analyses);

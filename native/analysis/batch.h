@@ -20,7 +20,8 @@ typedef bool mx_analysis_handler(void *context, int index, const mx_analysis *an
 
 typedef struct {
     const mx_model *model;
-    mx_settings settings; /* inputs without landmarks get the built-in finder */
+    mx_backbone_choice backbones; /* where the model's are, if it has any */
+    mx_settings settings;         /* inputs without landmarks get the built-in finder */
     const mx_input *inputs;
     int input_count;
     int threads; /* those that no input needs go to the decoders */

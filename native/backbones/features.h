@@ -19,7 +19,7 @@ typedef struct {
 } mx_flow_list;
 
 /* A row for each flow, with a progress bar. `cache` is NULL, or a folder that keeps features under
- * a hash of the backbone's record and the image. */
+ * a hash of the backbone's file and its input. */
 bool mx_backbone_matrix(const mx_backbone_set *set, mx_flow_list flows, const char *cache,
                         const mx_parallel *parallel, float *matrix, mx_error *error);
 

@@ -11,14 +11,16 @@ typedef struct {
     /* The text of --backbones, or NULL: names, ONNX files and folders, with commas between them. A
      * name is looked for in the default folder. */
     const char *list;
-    bool on_cuda;
+    bool on_cuda;           /* if ONNX Runtime was built for it */
+    const char *model_path; /* NULL, or a file beside which a model's backbones may be */
 } mx_backbone_choice;
 
 /* For training: all that the list names. Without one, those of the paper's five that are in the
  * default folder. */
 bool mx_backbone_set_choose(mx_backbone_choice choice, mx_backbone_set **set, mx_error *error);
-/* For a model: the files that it was trained with, from the list or else from the default folder.
- * Refuses any other file. Where `wanted` is empty it loads nothing, and gives NULL. */
+/* For a model: the files that it was trained with, from the list, or else from beside the model or
+ * the default folder. Refuses any other file. Where `wanted` is empty it loads nothing, and gives
+ * NULL. */
 bool mx_backbone_set_find(const mx_backbones *wanted, mx_backbone_choice choice,
                           mx_backbone_set **set, mx_error *error);
 void mx_backbone_set_close(mx_backbone_set *set);

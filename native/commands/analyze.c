@@ -10,12 +10,13 @@
 
 #include <string.h>
 
-enum { SINGLE, MODEL, LANDMARKS, FPS, SENSITIVITY, JSON, CSV, REPORT };
+enum { SINGLE, MODEL, BACKBONES, LANDMARKS, FPS, SENSITIVITY, JSON, CSV, REPORT };
 
 static const mx_option OPTIONS[] = {
     [SINGLE] = {.name = "single",
                 .help = "take each input as one expression that starts at its first frame"},
     [MODEL] = MX_MODEL_OPTION,
+    [BACKBONES] = MX_BACKBONES_OPTION,
     [LANDMARKS] = MX_LANDMARKS_OPTION,
     [FPS] = MX_FPS_OPTION,
     [SENSITIVITY] = MX_SENSITIVITY_OPTION,
@@ -97,13 +98,15 @@ static bool analyse_inputs(const mx_arguments *arguments, const mx_model *model,
                            const mx_input *inputs, mx_error *error) {
     const mx_value *values = arguments->values;
     printer self = {.arguments = arguments};
-    mx_batch batch = {.model = model,
-                      .settings = mx_default_settings(),
-                      .inputs = inputs,
-                      .input_count = arguments->operand_count,
-                      .threads = arguments->threads,
-                      .handle = print_analysis,
-                      .context = &self};
+    mx_batch batch = {
+        .model = model,
+        .backbones = {.list = values[BACKBONES].text, .model_path = values[MODEL].text},
+        .settings = mx_default_settings(),
+        .inputs = inputs,
+        .input_count = arguments->operand_count,
+        .threads = arguments->threads,
+        .handle = print_analysis,
+        .context = &self};
     batch.settings.evidence = values[REPORT].given;
     batch.settings.single = values[SINGLE].given;
     if (values[SENSITIVITY].given) batch.settings.sensitivity = (float)values[SENSITIVITY].number;

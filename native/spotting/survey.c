@@ -216,6 +216,7 @@ bool mx_survey_run(mx_survey *survey, int threads, mx_error *error) {
     survey->recordings = job.recordings.count;
     mx_input *inputs = mx_allocate((size_t)survey->recordings, sizeof *inputs, error);
     mx_batch batch = {.model = survey->model,
+                      .backbones = survey->backbones,
                       .settings = survey->settings,
                       .inputs = inputs,
                       .input_count = survey->recordings,

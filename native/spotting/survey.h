@@ -2,6 +2,7 @@
 #ifndef MX_SPOTTING_SURVEY_H
 #define MX_SPOTTING_SURVEY_H
 
+#include "backbones/set.h"
 #include "io/manifest.h"
 #include "learn/spotting.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     const mx_manifest *manifest;
     const char *manifest_path;
     const mx_model *model;
+    mx_backbone_choice backbones;
     mx_settings settings;
 
     /* Filled by mx_survey_run. Rows with reserved labels have no outcome. */

@@ -12,6 +12,8 @@ export type EnvironmentName =
   | "lint"
   | "neon"
   | "python"
+  | "onnxruntime"
+  | "backbones"
   | "pip"
   | "encoder"
   | "pipeline";
