@@ -7,9 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Log odds for each unit of a decision, so that a clip on the margin wins its pair 88 % of the
- * time. A temperature can undo a wrong guess, except in how three or more classes are ranked. */
-static const float DECISION_SLOPE = 2;
 /* A polynomial's decisions have no bound, and their exponential must stay finite. */
 static const float MOST_LOG_ODDS = 30;
 
@@ -131,7 +128,7 @@ void mx_svm_scores(const mx_svm *svm, mx_simd simd, const float *row, float *scr
         float odds_against = 0;
         for (int other = 0; other < svm->shape.class_count; other++, decision++)
             odds_against +=
-                expf(-mx_clamp(DECISION_SLOPE * *decision, -MOST_LOG_ODDS, MOST_LOG_ODDS));
+                expf(-mx_clamp(MX_DECISION_SLOPE * *decision, -MOST_LOG_ODDS, MOST_LOG_ODDS));
         scores[label] = -logf(odds_against);
     }
 }

@@ -52,6 +52,10 @@ void mx_svm_free(mx_svm *svm);
 /* Refuses vectors of classes that do not exist and numbers that are not finite. */
 bool mx_svm_check(const mx_svm *svm, mx_error *error);
 
+/* Log odds for each unit of a decision, so that a clip on the margin wins its pair 88 % of the
+ * time. A temperature can undo a wrong guess, except in how three or more classes are ranked. */
+static const float MX_DECISION_SLOPE = 2;
+
 /* How many floats of scratch memory the next two need. */
 size_t mx_svm_scratch_floats(const mx_svm *svm);
 /* Returns the decisions as [class][class], in `scratch`: the evidence for the first against the

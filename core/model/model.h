@@ -45,6 +45,14 @@ typedef enum {
     MX_EXPERT_COUNT,
 } mx_expert;
 
+/* The first two experts also name what a classifier can be fitted on. */
+enum { MX_SOURCE_COUNT = MX_EXPERT_FEATURES + 1 };
+
+static inline bool mx_method_has_source(mx_method method, mx_expert source) {
+    if (source == MX_EXPERT_FEATURES) return method != MX_METHOD_FLOW_SVM;
+    return method == MX_METHOD_FLOW_SVM || method == MX_METHOD_FUSED;
+}
+
 /* What turns the features into class scores. All methods but IDSSCNN have MX_HEAD_SVM. */
 typedef enum { MX_HEAD_XGBOOST, MX_HEAD_SOFTMAX, MX_HEAD_SVM, MX_HEAD_COUNT } mx_head;
 
@@ -126,6 +134,9 @@ static inline bool mx_model_has_backbones(const mx_model *model) {
 static inline int mx_expert_count(const mx_model *model) {
     if (model->method == MX_METHOD_FUSED) return MX_EXPERT_COUNT;
     return model->method == MX_METHOD_FLOW_SVM ? 1 : 0;
+}
+static inline const mx_selection *mx_model_selection(const mx_model *model, mx_expert source) {
+    return source == MX_EXPERT_FLOW ? &model->flow_selection : &model->selection;
 }
 
 /* The oldest format that holds all of it: older programs read what they can, and refuse the rest.

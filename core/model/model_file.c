@@ -18,7 +18,7 @@ static const char SELECTION[] = "selection", FLOW_SELECTION[] = "flow_selection"
 enum { GGUF_STRING_BYTES = 8 };
 
 static bool has_feature_svm(const mx_model *model) {
-    return model->head == MX_HEAD_SVM && model->method != MX_METHOD_FLOW_SVM;
+    return model->head == MX_HEAD_SVM && mx_method_has_source(model->method, MX_EXPERT_FEATURES);
 }
 
 static bool has_unit_weights(const mx_model *model) {
@@ -193,9 +193,9 @@ static bool get_additions_of_format_2(const mx_gguf *file, mx_model *model, mx_e
     return get_flow_method(file, &model->preprocessing.flow_method, error) &&
            get_apex_finder(file, &model->preprocessing.apex_finder, error) &&
            (!mx_model_has_backbones(model) || mx_backbones_read(file, &model->backbones, error)) &&
-           (model->method == MX_METHOD_FLOW_SVM ||
+           (!mx_method_has_source(model->method, MX_EXPERT_FEATURES) ||
             mx_selection_read(file, SELECTION, &model->selection, error)) &&
-           (mx_expert_count(model) == 0 ||
+           (!mx_method_has_source(model->method, MX_EXPERT_FLOW) ||
             mx_selection_read(file, FLOW_SELECTION, &model->flow_selection, error));
 }
 

@@ -107,7 +107,8 @@ static bool report(const mx_value *values, const mx_study_outcome *outcome, mx_e
 static bool conduct(const mx_value *values, mx_shard shard, mx_job *job, mx_study *study,
                     mx_error *error) {
     if (values[MERGE].given) return mx_study_merge(study, error);
-    return mx_job_read_clips(job, error) && mx_study_run(study, shard, error);
+    return mx_expect_folds(job, &study->folds, error) && mx_job_read_clips(job, error) &&
+           mx_study_run(study, shard, error);
 }
 
 static bool run(const mx_arguments *arguments, mx_error *error) {

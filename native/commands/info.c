@@ -3,6 +3,7 @@
 #include "cli/model_option.h"
 #include "cli/terminal.h"
 #include "train/labels.h"
+#include "train/searches.h"
 
 #include <inttypes.h>
 
@@ -98,6 +99,14 @@ static void print_classifiers(const mx_model *model) {
         start_line("streams");
         printf("%s (appearance weight %g)\n", streams_of(model), model->appearance_weight);
     }
+    for (int i = 0; i < model->backbones.count; i++) {
+        const mx_backbone *each = &model->backbones.items[i];
+        start_line(i == 0 ? "backbones" : "");
+        printf("%s, %d x %d, %d features, SHA-256 %.16s..\n", each->name, each->width, each->height,
+               each->feature_count, each->sha256);
+    }
+    const mx_model_searches searches = mx_searches_of(model);
+    mx_searches_print((mx_searches){&model->backbones, &searches, 1}, "  PSO            ");
     start_line("head");
     printf("%s", mx_head_name(model->head));
     if (model->head == MX_HEAD_XGBOOST)
@@ -120,6 +129,8 @@ static void print_model(const mx_model *model, const char *name) {
     printf(" (format %d, checksum %08" PRIx32 ")\n", mx_model_format(model), model->checksum);
     print_outputs(&model->outputs);
     print_classifiers(model);
+    print_line("flow", mx_flow_method_name(evm->flow_method));
+    print_line("apex finder", mx_apex_finder_name(evm->apex_finder));
     start_line("magnification");
     printf("%g times, from %g to %g Hz\n", evm->magnification, evm->low_hz, evm->high_hz);
     print_line("trained on", training->description);
@@ -154,6 +165,20 @@ static json_t *svm_json(const mx_svm *svm) {
                      svm->shape.vector_count);
 }
 
+static json_t *with_features(json_t *described, const mx_model *model) {
+    json_t *backbones = json_array();
+    for (int i = 0; i < model->backbones.count; i++) {
+        const mx_backbone *each = &model->backbones.items[i];
+        backbones =
+            mx_json_and_then(backbones, json_pack("{ss ss si si si}", "name", each->name, "sha256",
+                                                  each->sha256, "width", each->width, "height",
+                                                  each->height, "features", each->feature_count));
+    }
+    const mx_model_searches searches = mx_searches_of(model);
+    return mx_json_with_searches(mx_json_with(described, "backbones", backbones),
+                                 (mx_searches){&model->backbones, &searches, 1});
+}
+
 static json_t *model_json(const mx_model *model) {
     json_t *weights = json_array();
     for (int i = 0; i < mx_expert_count(model); i++)
@@ -163,7 +188,7 @@ static json_t *model_json(const mx_model *model) {
     for (int i = 0; i < model->outputs.unit_count; i++)
         units = mx_json_and_then(units, json_sprintf("AU%d", model->outputs.units[i]));
     return json_pack(
-        "{si so ss so so sb sI ss sb so sb ss si so so so so s{so so so} so}", "format",
+        "{si so ss so so sb sI ss sb so sb ss si so so so so s{so so so ss ss} so}", "format",
         mx_model_format(model), "checksum", json_sprintf("%08" PRIx32, model->checksum), "method",
         mx_method_name(model->method), "classes",
         names_json(model->outputs.classes, model->outputs.class_count), "actionUnits", units,
@@ -175,8 +200,9 @@ static json_t *model_json(const mx_model *model) {
         svm_json(&model->svm), "flowSvm", svm_json(&model->flow_svm), "expertWeights", weights,
         "temperature", mx_json_number(model->calibration.temperatures[model->head], 4),
         "preprocessing", "magnification", mx_json_number(evm->magnification, 4), "lowHz",
-        mx_json_number(evm->low_hz, 4), "highHz", mx_json_number(evm->high_hz, 4), "training",
-        training_json(&model->provenance));
+        mx_json_number(evm->low_hz, 4), "highHz", mx_json_number(evm->high_hz, 4), "flow",
+        mx_flow_method_name(evm->flow_method), "apex", mx_apex_finder_name(evm->apex_finder),
+        "training", training_json(&model->provenance));
 }
 
 static bool print_json(const build_features *features, const mx_model *model, mx_error *error) {
@@ -186,7 +212,7 @@ static bool print_json(const build_features *features, const mx_model *model, mx
             mx_json_with(present, features->items[i].key, json_boolean(features->items[i].present));
     return mx_json_print(json_pack("{ss ss so so}", "version", mx_version(), "simd",
                                    mx_simd_name(mx_best_simd()), "features", present, "model",
-                                   model ? model_json(model) : json_null()),
+                                   model ? with_features(model_json(model), model) : json_null()),
                          error);
 }
 

@@ -13,6 +13,7 @@
 
 enum {
     MODEL,
+    BACKBONES,
     JSON,
     BY,
     HEAD,
@@ -26,6 +27,7 @@ enum {
 
 static const mx_option OPTIONS[] = {
     [MODEL] = MX_MODEL_OPTION,
+    [BACKBONES] = MX_BACKBONES_OPTION,
     [JSON] = MX_JSON_OPTION,
     [BY] = MX_BY_OPTION,
     [HEAD] = {.name = "head",
@@ -133,16 +135,24 @@ static bool score(const mx_arguments *arguments, const mx_manifest *manifest, co
                                 .route = (mx_route)values[ROUTE].integer,
                                 .predictions = predictions};
     evaluation.pipeline = pipeline_of(model, evaluation.route, manifest);
+    const mx_model_searches searches = mx_searches_of(model);
+    evaluation.searches = (mx_searches){&model->backbones, &searches, 1};
     add_settings(&evaluation, arguments);
+    mx_backbone_set *backbones = NULL;
     mx_parallel parallel = {0};
     mx_clip_source source = {manifest, path, model->preprocessing, &parallel};
     bool ok = predictions &&
               (mx_evaluation_add_breakdowns(&evaluation, values[BY].text, error) ||
                mx_fail_in(error, "%s", path)) &&
+              mx_backbone_set_find(&model->backbones,
+                                   (mx_backbone_choice){.list = values[BACKBONES].text}, &backbones,
+                                   error) &&
               mx_pool_open(arguments->threads, &parallel, error) &&
-              mx_predict_rows(&source, model, evaluation.route, predictions, error) &&
+              mx_predict_rows(&source, (mx_predictor){model, backbones, evaluation.route},
+                              predictions, error) &&
               mx_evaluate(&evaluation, error) && report(&evaluation, values, page, error);
     mx_pool_close(&parallel);
+    mx_backbone_set_close(backbones);
     mx_evaluation_free(&evaluation);
     mx_free(predictions);
     return ok;

@@ -155,3 +155,14 @@ bool mx_count_copies(mx_examples all, const mx_folds *folds, int *copies, mx_err
     mx_free(clips);
     return true;
 }
+
+bool mx_expect_folds(mx_job *job, const mx_folds *folds, mx_error *error) {
+    bool ok = true;
+    for (int fold = 0; ok && fold < folds->count; fold++) {
+        mx_examples training;
+        ok = mx_training_examples(job->examples, folds, fold, &training, error) &&
+             mx_job_expect_fit(job, training, error);
+        mx_free(training.items);
+    }
+    return ok;
+}

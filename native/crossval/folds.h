@@ -28,6 +28,9 @@ bool mx_make_folds(const mx_job *job, mx_folds *folds, mx_error *error);
 bool mx_training_examples(mx_examples all, const mx_folds *folds, int fold, mx_examples *training,
                           mx_error *error);
 
+/* Calls mx_job_expect_fit for each fold. */
+bool mx_expect_folds(mx_job *job, const mx_folds *folds, mx_error *error);
+
 /* How many clips have an exact copy in another fold. The examples must have been observed. */
 bool mx_count_copies(mx_examples all, const mx_folds *folds, int *copies, mx_error *error);
 

@@ -2,15 +2,17 @@
 #ifndef MX_CROSSVAL_OUTCOME_H
 #define MX_CROSSVAL_OUTCOME_H
 
+#include "crossval/comparison.h"
 #include "crossval/study.h"
-#include "train/evaluation.h"
 
 #include <stdio.h>
 
 typedef struct {
     mx_model teller; /* stands for the folds' models, and has no weights */
-    /* The first is the study's result. With an ablation, each is a row of its table. */
-    mx_evaluation rows[MX_MAX_NETWORKS * MX_MAX_HEADS];
+    /* The first is the study's result. With an ablation, each is a row of its table. Kernel trials
+     * follow the first. */
+    mx_evaluation rows[MX_MAX_NETWORKS * MX_MAX_HEADS + MX_MAX_TRIALS];
+    mx_comparison comparison;
     int row_count;
 } mx_study_outcome;
 

@@ -32,12 +32,51 @@ static bool test_fold(const mx_study *study, int fold, const mx_model *model,
     for (int row = 0; ok && row < all.count; row++) {
         if (study->folds.of[row] != fold) continue;
         mx_recognition result;
-        mx_unpack(all.items[row].observation, observation);
-        mx_recognize(recognizer, observation, &result);
+        if (mx_model_has_backbones(model)) {
+            mx_recognize_features(recognizer, all.items[row].views[MX_VIEW_PLAIN], &result);
+        } else {
+            mx_unpack(all.items[row].observation, observation);
+            mx_recognize(recognizer, observation, &result);
+        }
         predictions[row] = in_terms_of(&study->outputs, &model->outputs, &result);
     }
     mx_recognizer_close(recognizer);
     mx_free(observation);
+    return ok;
+}
+
+static void take_trials(const mx_study *study, int fold, const mx_outputs *outputs,
+                        const float *probabilities) {
+    for (int variant = study->head_count; variant < study->variant_count; variant++) {
+        for (int row = 0; row < study->job->examples.count; row++) {
+            if (study->folds.of[row] != fold) continue;
+            mx_recognition result = {0};
+            memcpy(result.probabilities, probabilities,
+                   (size_t)outputs->class_count * sizeof(float));
+            probabilities += outputs->class_count;
+            mx_study_predictions(study, 0, variant)[row] =
+                in_terms_of(&study->outputs, outputs, &result);
+        }
+    }
+}
+
+static bool try_kernels(const mx_study *study, int fold, mx_examples training,
+                        const mx_model *model, mx_error *error) {
+    const size_t trials = (size_t)(study->variant_count - study->head_count);
+    if (trials == 0) return true;
+    const mx_examples all = study->job->examples;
+    mx_examples tested = {
+        mx_allocate((size_t)(all.count - training.count), sizeof(mx_example), error), 0};
+    if (!tested.items) return false;
+    for (int row = 0; row < all.count; row++)
+        if (study->folds.of[row] == fold) tested.items[tested.count++] = all.items[row];
+    float *probabilities = mx_allocate(trials * (size_t)tested.count,
+                                       (size_t)model->outputs.class_count * sizeof(float), error);
+    const mx_stage stage = {.examples = training, .recipe = &study->job->recipe};
+    const bool ok = probabilities && mx_run_trials(&stage, model, tested, probabilities, error);
+    if (ok) take_trials(study, fold, &model->outputs, probabilities);
+    mx_free(probabilities);
+    mx_free(tested.items);
     return ok;
 }
 
@@ -88,6 +127,8 @@ static bool finish_part(void *context, int index, mx_error *error) {
         model->head = study->heads[head];
         ok = test_fold(study, fold, model, mx_study_predictions(study, network, head), error);
     }
+    ok = ok && try_kernels(study, fold, work->training[index], model, error);
+    if (ok && study->searches) study->searches[part] = mx_searches_of(model);
     if (ok) study->parts[part] = describe(model);
     mx_model_close(model);
     return (ok && (!work->means.checkpoints || mx_part_write(study, part, error))) ||

@@ -8,6 +8,8 @@
 #include <string.h>
 
 static const char ARCHITECTURE[] = "microexpr-crossval";
+static const char *const FITNESS_KEYS[MX_SOURCE_COUNT] = {"flow.fitness", "features.fitness"};
+static const char *const KEPT_KEYS[MX_SOURCE_COUNT] = {"flow.kept", "features.kept"};
 
 static bool part_path(const mx_study *study, int part, char path[MX_MAX_PATH], mx_error *error) {
     return mx_path_format(path, error, "%s/part-%d.fold", study->job->checkpoints, part + 1);
@@ -30,7 +32,7 @@ static mx_setting_list identify(const mx_study *study, int part) {
     return identity;
 }
 
-/* The file has a record for each head and each row of the fold, in that order. */
+/* The file has a record for each variant and each row of the fold, in that order. */
 typedef struct {
     float uncertain, probabilities[MX_MAX_CLASSES];
     float action_units[MX_MAX_ACTION_UNITS], nature[MX_NATURE_COUNT];
@@ -40,7 +42,7 @@ static int count_records(const mx_study *study, int part) {
     int rows = 0;
     for (int row = 0; row < study->job->examples.count; row++)
         rows += study->folds.of[row] == part % study->folds.count;
-    return rows * study->head_count;
+    return rows * study->variant_count;
 }
 
 /* The prediction of the next record after `*place`, which starts at -1. */
@@ -51,6 +53,16 @@ static mx_prediction *next_prediction(const mx_study *study, int part, int *plac
     return mx_study_predictions(study, part / study->folds.count, *place / rows) + *place % rows;
 }
 
+static void put_searches(mx_gguf_writer *file, const mx_model_searches *searches) {
+    for (int source = 0; source < MX_SOURCE_COUNT; source++) {
+        const mx_search_record *own = &searches->sources[source];
+        if (own->convergence.iterations == 0) continue;
+        mx_gguf_put_floats(file, FITNESS_KEYS[source], own->convergence.fitness,
+                           own->convergence.iterations);
+        mx_gguf_put_ints(file, KEPT_KEYS[source], own->kept, MX_COUNT(own->kept));
+    }
+}
+
 static void put_part(mx_gguf_writer *file, const mx_study *study, int part, record *records) {
     const mx_setting_list identity = identify(study, part);
     for (int i = 0; i < identity.count; i++)
@@ -59,6 +71,7 @@ static void put_part(mx_gguf_writer *file, const mx_study *study, int part, reco
     const mx_part ran = study->parts[part];
     const int flags[] = {ran.saw_appearance, ran.saw_flow, ran.has_attention, ran.is_calibrated};
     mx_gguf_put_ints(file, "model", flags, MX_COUNT(flags));
+    if (study->searches) put_searches(file, &study->searches[part]);
 
     const int count = count_records(study, part);
     for (int i = 0, place = -1; i < count; i++) {
@@ -83,9 +96,24 @@ bool mx_part_write(const mx_study *study, int part, mx_error *error) {
     return ok && mx_gguf_save(file, path, error);
 }
 
+static bool check_occasional(const mx_gguf *file, const mx_setting_list *identity,
+                             mx_error *error) {
+    static const char *const names[] = {MX_OCCASIONAL_SETTINGS};
+    for (int i = 0; i < MX_COUNT(names); i++) {
+        bool listed = false;
+        for (int item = 0; item < identity->count; item++)
+            listed |= strcmp(identity->items[item].name, names[i]) == 0;
+        if (listed != mx_gguf_has(file, names[i]))
+            return mx_fail(error, MX_ERROR_INPUT, "it was made with another choice of --%s",
+                           names[i]);
+    }
+    return true;
+}
+
 static bool check_identity(const mx_gguf *file, mx_study *study, int part, mx_error *error) {
     const mx_setting_list identity = identify(study, part);
     mx_name found;
+    if (!check_occasional(file, &identity, error)) return false;
     for (int i = 0; i < identity.count; i++) {
         const char *name = identity.items[i].name, *wanted = identity.items[i].value;
         if (!mx_gguf_get_string(file, name, found.text, sizeof found.text, error)) return false;
@@ -100,11 +128,28 @@ static bool check_identity(const mx_gguf *file, mx_study *study, int part, mx_er
                    "it was made from other clips than the rest, or on another kind of processor");
 }
 
+static bool get_searches(const mx_gguf *file, const mx_recipe *recipe, mx_model_searches *searches,
+                         mx_error *error) {
+    for (int source = 0; source < MX_SOURCE_COUNT; source++) {
+        mx_search_record *own = &searches->sources[source];
+        int groups;
+        if (mx_method_has_source(recipe->method, (mx_expert)source) &&
+            !(mx_gguf_get_floats(file, FITNESS_KEYS[source], own->convergence.fitness,
+                                 MX_MAX_PSO_ITERATIONS, &own->convergence.iterations, error) &&
+              mx_gguf_get_ints(file, KEPT_KEYS[source], own->kept, MX_COUNT(own->kept), &groups,
+                               error)))
+            return false;
+    }
+    return true;
+}
+
 static bool get_part(const mx_gguf *file, mx_study *study, int part, mx_error *error) {
     const int count = count_records(study, part);
     int flags[4] = {0}, flag_count;
     const void *table;
     if (!check_identity(file, study, part, error) ||
+        (study->searches &&
+         !get_searches(file, &study->job->recipe, &study->searches[part], error)) ||
         !mx_gguf_get_ints(file, "model", flags, MX_COUNT(flags), &flag_count, error) ||
         !mx_gguf_get_sized(file, "predictions", (size_t)count * sizeof(record), &table, error))
         return false;

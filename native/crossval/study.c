@@ -52,7 +52,12 @@ bool mx_study_open(const mx_job *job, mx_folds folds, bool ablates, mx_study *st
     mx_list_setting(&study->settings, "ablate", "%s", ablates ? "yes" : "no");
     mx_list_recipe(&job->recipe, &study->settings);
 
-    const size_t tables = (size_t)study->network_count * (size_t)study->head_count;
+    study->variant_count = study->head_count + mx_trial_count(&job->recipe);
+    const size_t tables = (size_t)study->network_count * (size_t)study->variant_count;
+    if (job->recipe.searches) {
+        study->searches = mx_allocate((size_t)mx_part_count(study), sizeof *study->searches, error);
+        if (!study->searches) return false;
+    }
     study->parts = mx_allocate((size_t)mx_part_count(study), sizeof(mx_part), error);
     study->predictions =
         mx_allocate((size_t)job->examples.count, tables * sizeof(mx_prediction), error);
@@ -62,6 +67,7 @@ bool mx_study_open(const mx_job *job, mx_folds folds, bool ablates, mx_study *st
 void mx_study_close(mx_study *study) {
     mx_free(study->folds.of);
     mx_free(study->parts);
+    mx_free(study->searches);
     mx_free(study->predictions);
 }
 

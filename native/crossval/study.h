@@ -4,7 +4,9 @@
 #define MX_CROSSVAL_STUDY_H
 
 #include "crossval/folds.h"
+#include "train/kernel_trials.h"
 #include "train/predict.h"
+#include "train/searches.h"
 #include "train/settings.h"
 
 enum { MX_MAX_NETWORKS = 3, MX_MAX_HEADS = 2 };
@@ -24,10 +26,12 @@ typedef struct {
     mx_recipe networks[MX_MAX_NETWORKS]; /* the first is the job's recipe */
     mx_head heads[MX_MAX_HEADS];         /* and its head */
     int network_count, head_count;
+    int variant_count; /* of each network: its heads, and then its kernel trials */
 
-    mx_part *parts;             /* [network][fold] */
-    mx_prediction *predictions; /* [network][head][row], in the terms of `outputs` */
-    mx_name clips_hash;         /* empty until a clip or a part has been read */
+    mx_part *parts;              /* [network][fold] */
+    mx_model_searches *searches; /* for each part, if the recipe has PSO; else NULL */
+    mx_prediction *predictions;  /* [network][variant][row], in the terms of `outputs` */
+    mx_name clips_hash;          /* empty until a clip or a part has been read */
 } mx_study;
 
 /* `folds` says which to make. Close the study even if this fails. */
@@ -39,9 +43,9 @@ static inline int mx_part_count(const mx_study *study) {
     return study->network_count * study->folds.count;
 }
 /* For each row. */
-static inline mx_prediction *mx_study_predictions(const mx_study *study, int network, int head) {
+static inline mx_prediction *mx_study_predictions(const mx_study *study, int network, int variant) {
     return study->predictions +
-           (ptrdiff_t)(network * study->head_count + head) * study->job->examples.count;
+           (ptrdiff_t)(network * study->variant_count + variant) * study->job->examples.count;
 }
 
 /* Every `count`th part, from `index` on, which is below `count`. */

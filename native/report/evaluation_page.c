@@ -5,6 +5,7 @@
 #include "report/figures.h"
 #include "report/html.h"
 #include "report/plot.h"
+#include "report/search_page.h"
 
 #include <math.h>
 
@@ -212,6 +213,7 @@ void mx_write_evaluation_sections(FILE *page, const mx_evaluation *evaluation) {
     fputs("</div>\n", page);
     write_classes(page, evaluation);
     write_units(page, evaluation);
+    mx_write_search_sections(page, evaluation->searches);
     int last = evaluation->breakdown_count - 1;
     for (int index = 0; index < last; index++)
         write_breakdown(page, evaluation, &evaluation->breakdowns[index]);

@@ -9,6 +9,7 @@
 #include "learn/roc.h"
 #include "train/groups.h"
 #include "train/predict.h"
+#include "train/searches.h"
 
 #define MX_BY_OPTION                                                                               \
     {.name = "by",                                                                                 \
@@ -64,6 +65,7 @@ typedef struct {
     const mx_prediction *predictions; /* for each row */
     mx_pipeline pipeline;
     mx_protocol_used protocol;
+    mx_searches searches;
     mx_setting settings[MX_MAX_SETTINGS];
     int setting_count;
 

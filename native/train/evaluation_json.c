@@ -162,6 +162,7 @@ json_t *mx_evaluation_json(const mx_evaluation *evaluation) {
     result = mx_json_with(result, "subjectsInTraining", json_integer(evaluation->trained_subjects));
     result = mx_json_with(result, "pipeline", pipeline(evaluation));
     result = mx_json_with(result, "settings", settings(evaluation));
+    result = mx_json_with_searches(result, evaluation->searches);
     result = mx_json_with(result, "by", breakdowns(evaluation));
     result = mx_json_with(result, "movements", movements(evaluation));
     return mx_json_with(result, "predictions", predictions(evaluation));

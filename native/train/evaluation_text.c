@@ -152,5 +152,6 @@ void mx_evaluation_print(const mx_evaluation *evaluation) {
             print_breakdown(evaluation, &evaluation->breakdowns[i]);
     }
     print_movements(evaluation);
+    mx_searches_print(evaluation->searches, "\nPSO: ");
     if (evaluation->protocol.subject_dependent) puts("\n" MX_SUBJECT_DEPENDENT_WARNING);
 }

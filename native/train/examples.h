@@ -7,13 +7,25 @@
 #include "train/observer.h"
 #include "train/packed.h"
 
+/* The ways in which backbones are shown a flow's image. A turned one's number is its quarter turns.
+ */
+typedef enum {
+    MX_VIEW_PLAIN,
+    MX_VIEW_TURNED,
+    MX_VIEW_MIRRORED = MX_VIEW_TURNED + 3, /* the image of the mirrored flow */
+    MX_VIEW_COUNT,
+} mx_image_view;
+
+enum { MX_TURNED_VIEWS = MX_VIEW_MIRRORED - MX_VIEW_TURNED };
+
 /* It points at nothing of other clips, so a list of copies is a subset that cannot leak. */
 typedef struct {
     mx_name subject;
     const char *label;
     const mx_action_units *units;
     mx_packed *observation;
-    mx_network_reading *reading; /* by the starting model, for the method fused */
+    mx_network_reading *reading;       /* by the starting model, for the method fused */
+    const float *views[MX_VIEW_COUNT]; /* the backbones' features, of those that are needed */
 } mx_example;
 
 typedef struct {

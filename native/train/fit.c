@@ -58,7 +58,8 @@ static bool record_subjects(const mx_groups *subjects, const mx_model *start,
 static void record_recipe(const mx_recipe *recipe, mx_model *model) {
     mx_provenance *provenance = &model->provenance;
     model->method = recipe->method;
-    model->preprocessing = mx_recipe_preprocessing(recipe);
+    model->preprocessing = recipe->preprocessing;
+    if (recipe->backbones) model->backbones = *recipe->backbones;
     model->appearance_weight = recipe->appearance_weight;
     model->averages_mirror = recipe->averages_mirror;
     model->calibration = mx_no_calibration();
@@ -85,7 +86,7 @@ bool mx_fit_outputs(mx_examples examples, const mx_recipe *recipe, mx_outputs *o
                     mx_error *error) {
     if (!mx_examples_outputs(examples, outputs, error)) return false;
     if (recipe->epochs == 0) {
-        outputs->unit_count = 0;
+        if (recipe->method != MX_METHOD_CNN_PSO_SVM) outputs->unit_count = 0;
         outputs->has_nature = false;
     }
     if (!inherits(recipe)) return true;
@@ -188,7 +189,7 @@ bool mx_fit_together(mx_fitting *const *fittings, int count, const mx_fit_means 
 }
 
 static bool run_last_stages(const mx_stage *stage, mx_model *model, mx_error *error) {
-    if (model->method != MX_METHOD_IDSSCNN) return mx_fit_experts(stage, model, error);
+    if (model->method != MX_METHOD_IDSSCNN) return mx_fit_svms(stage, model, error);
     mx_stage calibrating = *stage;
     calibrating.examples = (mx_examples){stage->examples.items + stage->examples.count,
                                          model->provenance.calibration_clips};

@@ -16,7 +16,7 @@ typedef struct {
 } mx_fit_means;
 
 /* IDSSCNN sets some subjects aside, fits the network and then the head on the others, and
- * calibrates on those set aside. For the other methods, see mx_fit_experts. */
+ * calibrates on those set aside. For the other methods, see mx_fit_svms. */
 bool mx_fit(mx_examples examples, const mx_recipe *recipe, const mx_fit_means *means,
             mx_model **model, mx_error *error);
 /* What that model will tell. Refuses labels that no model could have. */

@@ -58,10 +58,8 @@ static void calibrate(const mx_stage *stage, const score_table *table, mx_model 
     calibration->temperatures[model->head] = mx_fit_temperature(gather(table, FROM_HEAD, classes));
 
     for (int unit = 0; unit < outputs->unit_count; unit++) {
-        for (int i = 0; i < count; i++) {
-            int state = items[i].units->states[outputs->units[unit]];
-            table->labels[i] = state == MX_UNIT_UNKNOWN ? -1 : state == MX_UNIT_PRESENT;
-        }
+        for (int i = 0; i < count; i++)
+            table->labels[i] = mx_unit_label(items[i].units, outputs->units[unit]);
         calibration->units[unit] = mx_fit_platt(
             gather(table, mx_first_unit_logit(outputs) + unit, 1), calibration->units[unit]);
     }

@@ -5,8 +5,9 @@
 #include "io/protection.h"
 #include "system/file.h"
 #include "system/pool.h"
+#include "train/image_views.h"
 #include "train/labels.h"
-#include "train/stages.h"
+#include "train/svm_table.h"
 
 static bool load_start(const char *path, mx_model **start, mx_error *error) {
     if (!path) return true;
@@ -33,6 +34,20 @@ static bool check_clips(const mx_job *job, mx_error *error) {
            mx_require_frames(&job->manifest, job->manifest_path, error);
 }
 
+static bool open_backbones(const char *list, mx_job *job, mx_error *error) {
+    if (job->recipe.method != MX_METHOD_CNN_PSO_SVM) return true;
+    if (!mx_backbone_set_choose((mx_backbone_choice){list, job->device != NULL}, &job->backbones,
+                                error))
+        return false;
+    job->recipe.backbones = mx_backbone_set_records(job->backbones);
+    const int width = mx_backbones_feature_count(job->recipe.backbones);
+    return width <= MX_MAX_SELECTION_WIDTH ||
+           mx_fail(
+               error, MX_ERROR_LIMIT,
+               "the backbones may give up to %d features together, but these give %d; use fewer",
+               MX_MAX_SELECTION_WIDTH, width);
+}
+
 bool mx_job_open(const mx_arguments *arguments, mx_job *job, mx_error *error) {
     const mx_value *values = arguments->values;
     *job = (mx_job){.manifest_path = arguments->operands[0],
@@ -45,6 +60,7 @@ bool mx_job_open(const mx_arguments *arguments, mx_job *job, mx_error *error) {
     return mx_manifest_read(job->manifest_path, mx_print_error, &job->manifest, error) &&
            mx_protect_rows(&job->manifest, error) &&
            mx_examples_list(&job->manifest, &job->examples, error) && check_clips(job, error) &&
+           open_backbones(values[MX_RECIPE_BACKBONES].text, job, error) &&
            mx_pool_open(arguments->threads, &job->parallel, error);
 }
 
@@ -70,12 +86,17 @@ static bool run_starting_network(mx_job *job, mx_error *error) {
     return mx_read_views(&stage, job->start, &views, error);
 }
 
+bool mx_job_expect_fit(mx_job *job, mx_examples examples, mx_error *error) {
+    return !job->recipe.rotates || mx_list_small_classes(examples, &job->small_classes, error);
+}
+
 bool mx_job_read_clips(mx_job *job, mx_error *error) {
-    mx_clip_source source = {&job->manifest, job->manifest_path,
-                             mx_recipe_preprocessing(&job->recipe), &job->parallel};
+    mx_clip_source source = {&job->manifest, job->manifest_path, job->recipe.preprocessing,
+                             &job->parallel};
     return (!job->checkpoints || mx_folder_create(job->checkpoints, error)) &&
            mx_examples_observe(&source, job->cache, job->examples, error) &&
-           (job->recipe.method != MX_METHOD_FUSED || run_starting_network(job, error));
+           (job->recipe.method != MX_METHOD_FUSED || run_starting_network(job, error)) &&
+           (!job->backbones || mx_read_image_views(job, error));
 }
 
 void mx_job_close(mx_job *job) {
@@ -83,4 +104,6 @@ void mx_job_close(mx_job *job) {
     mx_examples_free(&job->examples);
     mx_manifest_free(&job->manifest);
     mx_model_close(job->start);
+    mx_backbone_set_close(job->backbones);
+    mx_free(job->features);
 }

@@ -2,6 +2,7 @@
 #ifndef MX_TRAIN_JOB_H
 #define MX_TRAIN_JOB_H
 
+#include "backbones/set.h"
 #include "train/fit.h"
 #include "train/recipe_options.h"
 
@@ -13,12 +14,19 @@ typedef struct {
     mx_examples examples;
     mx_parallel parallel;
     mx_device *device; /* NULL for the CPU */
+
+    /* For the method cnn-pso-svm. */
+    mx_backbone_set *backbones;
+    mx_outputs small_classes; /* those that some fit will fill by rotation */
+    float *features;          /* which the examples' views point into */
 } mx_job;
 
 /* Does all that is quick, for a command with the recipe options, and refuses what is known to fail.
  * Close the job even if this fails. */
 bool mx_job_open(const mx_arguments *arguments, mx_job *job, mx_error *error);
-/* Makes the examples ready for mx_fit. Each clip is handled alone, and no label is looked at. */
+/* Call it for the examples of each fit to come, before the clips are read. */
+bool mx_job_expect_fit(mx_job *job, mx_examples examples, mx_error *error);
+/* Makes the examples ready for mx_fit. Each clip is handled alone, and no label changes a value. */
 bool mx_job_read_clips(mx_job *job, mx_error *error);
 void mx_job_close(mx_job *job);
 

@@ -27,6 +27,12 @@ typedef struct {
 bool mx_count_subjects(const mx_manifest *manifest, const mx_model *model, bool classes_only,
                        mx_subject_count *subjects, mx_error *error);
 
+/* 1 if the action unit is present, 0 if it is absent, and -1 if that is unknown. */
+static inline int mx_unit_label(const mx_action_units *units, int number) {
+    const int state = units->states[number];
+    return state == MX_UNIT_UNKNOWN ? -1 : state == MX_UNIT_PRESENT;
+}
+
 bool mx_row_is_flow(const mx_manifest_row *row);
 /* Refuses flow files, for a network that sees only appearance. */
 bool mx_require_frames(const mx_manifest *manifest, const char *manifest_path, mx_error *error);

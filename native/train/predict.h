@@ -2,6 +2,7 @@
 #ifndef MX_TRAIN_PREDICT_H
 #define MX_TRAIN_PREDICT_H
 
+#include "backbones/set.h"
 #include "model/model.h"
 #include "train/observer.h"
 
@@ -22,8 +23,14 @@ typedef struct {
     float nature[MX_NATURE_COUNT];
 } mx_prediction;
 
+typedef struct {
+    const mx_model *model;
+    const mx_backbone_set *backbones; /* the model's, or NULL if it has none */
+    mx_route route;
+} mx_predictor;
+
 /* Fills a prediction for each row. It keeps no clip in memory. */
-bool mx_predict_rows(const mx_clip_source *source, const mx_model *model, mx_route route,
+bool mx_predict_rows(const mx_clip_source *source, mx_predictor predictor,
                      mx_prediction *predictions, mx_error *error);
 
 #endif

@@ -13,6 +13,7 @@ static const float FINE_TUNING_RATE = 3e-4F;
 mx_recipe mx_default_recipe(void) {
     return (mx_recipe){
         .name = "default",
+        .preprocessing = mx_default_preprocessing(),
         .streams = {true, true},
         .attention = true,
         .drop_percent = 15,
@@ -32,6 +33,7 @@ mx_recipe mx_default_recipe(void) {
             {.reframe = true, .noise = 1, .coarse = 0.4F, .drop_appearance = 0.5F, .grey = 0.3F},
         .appearance_weight = 1,
         .averages_mirror = true,
+        .swarm = mx_paper_swarm(),
         .head = MX_HEAD_XGBOOST,
         .boost = {.depth = 3, .rounds = 100, .rate = 0.08F},
         .svm = {MX_KERNEL_GAUSSIAN, 1},
@@ -43,6 +45,7 @@ mx_recipe mx_default_recipe(void) {
 mx_recipe mx_paper_recipe(void) {
     return (mx_recipe){
         .name = "paper",
+        .preprocessing = mx_default_preprocessing(),
         .streams = {true, true},
         .attention = true,
         .epochs = 100,
@@ -53,6 +56,7 @@ mx_recipe mx_paper_recipe(void) {
                    .weight_decay = 5e-4F},
         .schedule = MX_SCHEDULE_PLATEAU,
         .appearance_weight = 1,
+        .swarm = mx_paper_swarm(),
         .head = MX_HEAD_XGBOOST,
         .boost = {.depth = 3, .rounds = 500, .rate = 0.001F},
         .svm = {MX_KERNEL_GAUSSIAN, 1},
@@ -62,6 +66,7 @@ mx_recipe mx_paper_recipe(void) {
 
 void mx_recipe_start_from(mx_recipe *recipe, const mx_model *start) {
     recipe->start = start;
+    recipe->preprocessing = start->preprocessing;
     for (int stream = 0; stream < MX_STREAM_COUNT; stream++)
         recipe->streams[stream] = mx_model_has_stream(start, stream);
     recipe->attention = mx_model_has_attention(start);
@@ -70,7 +75,7 @@ void mx_recipe_start_from(mx_recipe *recipe, const mx_model *start) {
         recipe->update.rate = FINE_TUNING_RATE;
 }
 
-void mx_recipe_use_experts(mx_recipe *recipe, mx_method method) {
+void mx_recipe_use_svms(mx_recipe *recipe, mx_method method) {
     recipe->method = method;
     recipe->head = MX_HEAD_SVM;
     recipe->epochs = 0;
@@ -78,6 +83,24 @@ void mx_recipe_use_experts(mx_recipe *recipe, mx_method method) {
     recipe->augmentation = (mx_augmentation){0};
     recipe->averages_mirror = recipe->start && recipe->start->averages_mirror;
     if (!recipe->start) recipe->appearance_weight = 0;
+}
+
+mx_recipe mx_default_backbone_recipe(void) {
+    mx_recipe recipe = mx_default_recipe();
+    mx_recipe_use_svms(&recipe, MX_METHOD_CNN_PSO_SVM);
+    recipe.preprocessing.flow_method = MX_FLOW_FARNEBACK;
+    recipe.searches = true;
+    return recipe;
+}
+
+/* The paper's "quadratic" kernel is, by its equation, the rational one. It gives no C. */
+mx_recipe mx_paper_backbone_recipe(void) {
+    mx_recipe recipe = mx_default_backbone_recipe();
+    recipe.name = "paper";
+    recipe.preprocessing.apex_finder = MX_APEX_DC_ROIS;
+    recipe.rotates = true;
+    recipe.svm.kernel = MX_KERNEL_RATIONAL;
+    return recipe;
 }
 
 mx_name mx_recipe_origin(const mx_recipe *recipe) {
@@ -92,6 +115,11 @@ int mx_recipe_epochs(const mx_recipe *recipe, int clip_count) {
     return mx_clamp_int(USUAL_VIEWS / clip_count, FEWEST_EPOCHS, MOST_EPOCHS);
 }
 
-mx_preprocessing mx_recipe_preprocessing(const mx_recipe *recipe) {
-    return recipe->start ? recipe->start->preprocessing : mx_default_preprocessing();
+bool mx_recipe_mirrors_images(const mx_recipe *recipe) {
+    return recipe->backbones && !recipe->rotates;
+}
+
+mx_svm_question mx_recipe_question(const mx_recipe *recipe, const int *labels, int class_count) {
+    return (mx_svm_question){labels, class_count, recipe->balances_classes && !recipe->rotates,
+                             recipe->svm.cost};
 }

@@ -16,6 +16,8 @@ typedef struct {
 
 /* The name must outlive the list. */
 MX_PRINTF(3) void mx_list_setting(mx_setting_list *list, const char *name, const char *format, ...);
+/* These are listed only where a recipe uses them, so that older checkpoints are still found. */
+#define MX_OCCASIONAL_SETTINGS "pso", "flow", "apex"
 /* Adds all that the recipe's method makes use of. */
 void mx_list_recipe(const mx_recipe *recipe, mx_setting_list *list);
 

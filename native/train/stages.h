@@ -30,14 +30,20 @@ bool mx_fit_networks(const mx_network_task *tasks, int count, const mx_stage *me
 bool mx_fit_head(const mx_stage *stage, mx_model *model, mx_error *error);
 /* The stage's examples are those that the other two did not see. */
 bool mx_fit_calibration(const mx_stage *stage, mx_model *model, mx_error *error);
-/* In place of the head and the calibration, for the methods with experts. It tests them in folds
- * of its own, by subject, and then fits them on all the examples. */
-bool mx_fit_experts(const mx_stage *stage, mx_model *model, mx_error *error);
+/* In place of the head and the calibration, for all methods but IDSSCNN. It tests their SVMs in
+ * folds of its own, by subject, and then fits them on all the examples. */
+bool mx_fit_svms(const mx_stage *stage, mx_model *model, mx_error *error);
 
 /* ---- Shared by the stages ---- */
 
 /* Each use of randomness has its own streams of the seed. */
-typedef enum { MX_DRAW_ORDER, MX_DRAW_NETWORK, MX_DRAW_HEAD, MX_DRAW_CALIBRATION } mx_draw;
+typedef enum {
+    MX_DRAW_ORDER,
+    MX_DRAW_NETWORK,
+    MX_DRAW_HEAD,
+    MX_DRAW_CALIBRATION,
+    MX_DRAW_SEARCH
+} mx_draw;
 
 /* For mx_progress_start. */
 static inline const char *mx_stage_title(const mx_stage *stage, const char *title) {

@@ -13,6 +13,15 @@ bool mx_svm_training_check(mx_error *error) {
                                     "build again");
 }
 
+bool mx_train_svm(mx_rows rows, mx_kernel_type kernel, const mx_svm_question *question, mx_svm *svm,
+                  mx_error *error) {
+    mx_svm_trainer *trainer;
+    if (!mx_svm_trainer_open(rows, kernel, &trainer, error)) return false;
+    const bool ok = mx_svm_trainer_fit(trainer, question, svm, error);
+    mx_svm_trainer_close(trainer);
+    return ok;
+}
+
 #if MX_HAS_LIBSVM
 #include <svm.h>
 
@@ -22,29 +31,19 @@ enum { BLOCK_ROWS = 32 };
 
 /* LIBSVM is handed the kernel's values, not the rows: it lacks the rational quadratic, and computes
  * the others without vector instructions. */
-typedef struct {
+struct mx_svm_trainer {
     mx_kernel kernel;
+    int count, width;
     float *centre, *centred;
+    /* For each row: its number from 1, its kernel with every row, and an end mark. */
     struct svm_node *nodes;
-    struct svm_problem problem;
-} workspace;
+};
 
-static bool allocate(workspace *work, mx_rows rows, mx_error *error) {
-    const size_t count = (size_t)rows.count, width = (size_t)rows.width;
-    work->centre = mx_allocate(width, sizeof(float), error);
-    work->centred = mx_allocate(count, width * sizeof(float), error);
-    work->nodes = mx_allocate(count, (count + 2) * sizeof(struct svm_node), error);
-    work->problem = (struct svm_problem){rows.count, mx_allocate(count, sizeof(double), error),
-                                         mx_allocate(count, sizeof(struct svm_node *), error)};
-    return work->centre && work->centred && work->nodes && work->problem.y && work->problem.x;
+static struct svm_node *nodes_of(const mx_svm_trainer *work, ptrdiff_t row) {
+    return work->nodes + row * (work->count + 2);
 }
 
-static void release(const workspace *work) {
-    void *owned[] = {work->centre, work->centred, work->nodes, work->problem.y, work->problem.x};
-    for (int i = 0; i < MX_COUNT(owned); i++) mx_free(owned[i]);
-}
-
-static void centre_rows(workspace *work, mx_rows rows) {
+static void centre_rows(mx_svm_trainer *work, mx_rows rows) {
     for (ptrdiff_t row = 0; row < rows.count; row++)
         for (int i = 0; i < rows.width; i++)
             work->centre[i] += rows.values[row * rows.width + i] / (float)rows.count;
@@ -60,15 +59,11 @@ static void centre_rows(workspace *work, mx_rows rows) {
     work->kernel.gamma = isfinite(gamma) ? gamma : 1;
 }
 
-/* A row of the problem is its number from 1, its kernel with every row, and an end mark. */
-static void pose_problem(workspace *work, const mx_svm_rows *rows) {
-    const int count = rows->features.count, width = rows->features.width;
-    struct svm_node **table = work->problem.x;
+static void compare_rows(const mx_svm_trainer *work) {
+    const int count = work->count, width = work->width;
     for (int row = 0; row < count; row++) {
-        work->problem.y[row] = rows->labels[row];
-        table[row] = work->nodes + (ptrdiff_t)row * (count + 2);
-        table[row][0] = (struct svm_node){0, row + 1};
-        table[row][count + 1] = (struct svm_node){-1, 0};
+        nodes_of(work, row)[0] = (struct svm_node){0, row + 1};
+        nodes_of(work, row)[count + 1] = (struct svm_node){-1, 0};
     }
     for (int first = 0; first < count; first += BLOCK_ROWS) {
         const mx_rows block = {work->centred + (ptrdiff_t)first * width,
@@ -78,11 +73,40 @@ static void pose_problem(workspace *work, const mx_svm_rows *rows) {
             mx_kernel_values(work->kernel, mx_best_simd(), work->centred + (ptrdiff_t)row * width,
                              block, values);
             for (int i = 0; i < block.count; i++) {
-                table[row][first + i + 1] = (struct svm_node){first + i + 1, values[i]};
-                table[first + i][row + 1] = (struct svm_node){row + 1, values[i]};
+                nodes_of(work, row)[first + i + 1] = (struct svm_node){first + i + 1, values[i]};
+                nodes_of(work, first + i)[row + 1] = (struct svm_node){row + 1, values[i]};
             }
         }
     }
+}
+
+bool mx_svm_trainer_open(mx_rows rows, mx_kernel_type kernel, mx_svm_trainer **trainer,
+                         mx_error *error) {
+    const size_t count = (size_t)rows.count, width = (size_t)rows.width;
+    mx_svm_trainer *work = *trainer = mx_allocate(1, sizeof *work, error);
+    if (!work) return false;
+    *work = (mx_svm_trainer){
+        .kernel.type = kernel,
+        .count = rows.count,
+        .width = rows.width,
+        .centre = mx_allocate(width, sizeof(float), error),
+        .centred = mx_allocate(count, width * sizeof(float), error),
+        .nodes = mx_allocate(count, (count + 2) * sizeof(struct svm_node), error),
+    };
+    if (!work->centre || !work->centred || !work->nodes) {
+        mx_svm_trainer_close(work);
+        *trainer = NULL;
+        return false;
+    }
+    centre_rows(work, rows);
+    compare_rows(work);
+    return true;
+}
+
+void mx_svm_trainer_close(mx_svm_trainer *trainer) {
+    if (!trainer) return;
+    void *owned[] = {trainer->centre, trainer->centred, trainer->nodes, trainer};
+    for (int i = 0; i < MX_COUNT(owned); i++) mx_free(owned[i]);
 }
 
 static void export_offsets(const struct svm_model *trained, mx_svm *svm) {
@@ -97,12 +121,13 @@ static void export_offsets(const struct svm_model *trained, mx_svm *svm) {
 }
 
 /* LIBSVM lists classes as they first appear, and the vectors class by class. */
-static void export_vectors(const struct svm_model *trained, const workspace *work, mx_svm *svm) {
+static void export_vectors(const struct svm_model *trained, const mx_svm_trainer *work,
+                           mx_svm *svm) {
     const ptrdiff_t width = svm->shape.feature_count, classes = svm->shape.class_count;
     for (int own = 0, vector = 0; own < trained->nr_class; own++) {
         for (int end = vector + trained->nSV[own]; vector < end; vector++) {
             memcpy(svm->vectors + vector * width,
-                   work->centred + (trained->sv_indices[vector] - 1) * width,
+                   work->centred + ((ptrdiff_t)trained->SV[vector]->value - 1) * width,
                    (size_t)width * sizeof(float));
             svm->classes[vector] = trained->label[own];
             for (int rival = 0; rival < trained->nr_class - 1; rival++)
@@ -116,57 +141,83 @@ static void ignore_text(const char *text) { (void)text; }
 
 /* LIBSVM's own probabilities stay off. It would fit them on folds drawn with rand(), which threads
  * share, and which would put a subject on both sides. */
-static struct svm_model *solve(const workspace *work, const mx_svm_rows *rows, float cost) {
+static struct svm_model *solve(const struct svm_problem *problem, const mx_svm_question *question) {
     static atomic_bool silenced;
     if (!silenced) svm_set_print_string_function(ignore_text);
     silenced = true;
 
     int counts[MX_MAX_CLASSES] = {0}, present[MX_MAX_CLASSES], present_count = 0;
-    for (int row = 0; row < rows->features.count; row++)
-        if (counts[rows->labels[row]]++ == 0) present[present_count++] = rows->labels[row];
+    for (int row = 0; row < problem->l; row++) {
+        const int label = (int)problem->y[row];
+        if (counts[label]++ == 0) present[present_count++] = label;
+    }
     double weights[MX_MAX_CLASSES];
     for (int i = 0; i < present_count; i++)
-        weights[i] = (double)rows->features.count / (present_count * counts[present[i]]);
+        weights[i] = (double)problem->l / (present_count * counts[present[i]]);
     const struct svm_parameter parameters = {
         .svm_type = C_SVC,
         .kernel_type = PRECOMPUTED,
         .cache_size = CACHE_MB,
         .eps = TOLERANCE,
-        .C = cost,
-        .nr_weight = rows->balances_classes ? present_count : 0,
+        .C = question->cost,
+        .nr_weight = question->balances_classes ? present_count : 0,
         .weight_label = present,
         .weight = weights,
         .shrinking = 1,
     };
-    return svm_train(&work->problem, &parameters);
+    return svm_train(problem, &parameters);
 }
 
-bool mx_train_svm(const mx_svm_rows *rows, mx_svm_settings settings, mx_svm *svm, mx_error *error) {
-    workspace work = {.kernel.type = settings.kernel};
-    bool ok = allocate(&work, rows->features, error);
+static bool fit_problem(const mx_svm_trainer *work, const struct svm_problem *problem,
+                        const mx_svm_question *question, mx_svm *svm, mx_error *error) {
+    struct svm_model *trained = problem->l > 0 ? solve(problem, question) : NULL;
+    /* Rows of fewer than two classes give no vector, and get one of no weight. */
+    const mx_svm_shape shape = {trained ? mx_max_int(trained->l, 1) : 1, work->width,
+                                question->class_count};
+    const bool ok = mx_svm_allocate(svm, shape, error);
     if (ok) {
-        centre_rows(&work, rows->features);
-        pose_problem(&work, rows);
-        struct svm_model *trained = solve(&work, rows, settings.cost);
-        /* Rows of a single class give no vector, and get one of no weight. */
-        mx_svm_shape shape = {mx_max_int(trained->l, 1), rows->features.width, rows->class_count};
-        ok = mx_svm_allocate(svm, shape, error);
-        if (ok) {
-            svm->kernel = work.kernel;
-            memcpy(svm->centre, work.centre, (size_t)shape.feature_count * sizeof(float));
-            export_offsets(trained, svm);
-            export_vectors(trained, &work, svm);
-        }
-        svm_free_and_destroy_model(&trained);
+        svm->kernel = work->kernel;
+        memcpy(svm->centre, work->centre, (size_t)work->width * sizeof(float));
     }
-    release(&work);
+    if (ok && trained) {
+        export_offsets(trained, svm);
+        export_vectors(trained, work, svm);
+    }
+    if (trained) svm_free_and_destroy_model(&trained);
+    return ok;
+}
+
+bool mx_svm_trainer_fit(const mx_svm_trainer *trainer, const mx_svm_question *question, mx_svm *svm,
+                        mx_error *error) {
+    const size_t count = (size_t)trainer->count;
+    struct svm_problem problem = {0, mx_allocate(count, sizeof(double), error),
+                                  mx_allocate(count, sizeof(struct svm_node *), error)};
+    bool ok = problem.y && problem.x;
+    for (int row = 0; ok && row < trainer->count; row++) {
+        if (question->labels[row] < 0) continue;
+        problem.y[problem.l] = question->labels[row];
+        problem.x[problem.l++] = nodes_of(trainer, row);
+    }
+    ok = ok && fit_problem(trainer, &problem, question, svm, error);
+    mx_free(problem.y);
+    mx_free(problem.x);
     return ok;
 }
 
 #else
 
-bool mx_train_svm(const mx_svm_rows *rows, mx_svm_settings settings, mx_svm *svm, mx_error *error) {
-    (void)rows, (void)settings, (void)svm;
+bool mx_svm_trainer_open(mx_rows rows, mx_kernel_type kernel, mx_svm_trainer **trainer,
+                         mx_error *error) {
+    (void)rows, (void)kernel;
+    *trainer = NULL;
+    return mx_svm_training_check(error);
+}
+
+void mx_svm_trainer_close(mx_svm_trainer *trainer) { (void)trainer; }
+
+bool mx_svm_trainer_fit(const mx_svm_trainer *trainer, const mx_svm_question *question, mx_svm *svm,
+                        mx_error *error) {
+    (void)trainer, (void)question, (void)svm;
     return mx_svm_training_check(error);
 }
 

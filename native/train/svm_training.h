@@ -13,17 +13,28 @@ typedef struct {
 } mx_svm_settings;
 
 typedef struct {
-    mx_rows features;
-    const int *labels;
-    int class_count; /* a class with no row loses against every class that has one */
+    const int *labels; /* of each row; one with a negative label is left out */
+    int class_count;   /* a class with no row loses against every class that has one */
     bool balances_classes;
-} mx_svm_rows;
+    float cost;
+} mx_svm_question;
 
 /* Fails in a build without LIBSVM. Call it before long work. */
 bool mx_svm_training_check(mx_error *error);
 
-/* The rows lose their mean, and gamma is 1 over their mean squared length after that. It draws
- * nothing at random, and any thread may call it. */
-bool mx_train_svm(const mx_svm_rows *rows, mx_svm_settings settings, mx_svm *svm, mx_error *error);
+/* The kernel's values between some rows, on which any number of SVMs can be fitted. */
+typedef struct mx_svm_trainer mx_svm_trainer;
+
+/* The rows lose their mean, and gamma is 1 over their mean squared length after that. */
+bool mx_svm_trainer_open(mx_rows rows, mx_kernel_type kernel, mx_svm_trainer **trainer,
+                         mx_error *error);
+void mx_svm_trainer_close(mx_svm_trainer *trainer);
+/* It draws nothing at random, and any thread may call it. */
+bool mx_svm_trainer_fit(const mx_svm_trainer *trainer, const mx_svm_question *question, mx_svm *svm,
+                        mx_error *error);
+
+/* All three, for one SVM. */
+bool mx_train_svm(mx_rows rows, mx_kernel_type kernel, const mx_svm_question *question, mx_svm *svm,
+                  mx_error *error);
 
 #endif

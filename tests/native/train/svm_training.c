@@ -135,8 +135,8 @@ TEST(training_gives_libsvms_decisions_with_every_kernel) {
         fill_values();
         for (int row = 0; row < MOST_ROWS; row++) labels[row] = pattern[row % MX_COUNT(pattern)];
         mx_svm svm;
-        mx_svm_rows rows = {{values[0], MOST_ROWS, CASE_WIDTH}, labels, 4, true};
-        assert_ok(mx_train_svm(&rows, (mx_svm_settings){type, 2}, &svm, &error));
+        mx_rows rows = {values[0], MOST_ROWS, CASE_WIDTH};
+        assert_ok(mx_train_svm(rows, type, &(mx_svm_question){labels, 4, true, 2}, &svm, &error));
         assert_ok(mx_svm_check(&svm, &error));
         train_theirs(
             (mx_kernel){type, centre_values()}, MOST_ROWS,
@@ -155,8 +155,9 @@ TEST(a_class_with_no_row_never_wins_even_among_equal_rows) {
     for (int present = 1; present <= 2; present++) {
         for (int row = 0; row < 6; row++) labels[row] = 2 - row % present;
         mx_svm svm;
-        mx_svm_rows rows = {{values[0], 6, CASE_WIDTH}, labels, 3, true};
-        assert_ok(mx_train_svm(&rows, (mx_svm_settings){MX_KERNEL_GAUSSIAN, 1}, &svm, &error));
+        mx_rows rows = {values[0], 6, CASE_WIDTH};
+        assert_ok(mx_train_svm(rows, MX_KERNEL_GAUSSIAN, &(mx_svm_question){labels, 3, true, 1},
+                               &svm, &error));
         assert_ok(mx_svm_check(&svm, &error));
         float scratch[32], scores[3];
         mx_svm_scores(&svm, mx_best_simd(), values[0], scratch, scores);
