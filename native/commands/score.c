@@ -79,6 +79,10 @@ static bool adjust_model(const mx_value *values, mx_model *model, mx_error *erro
     return true;
 }
 
+static mx_backbone_choice backbones_of(const mx_value *values) {
+    return (mx_backbone_choice){.list = values[BACKBONES].text, .model_path = values[MODEL].text};
+}
+
 static mx_pipeline pipeline_of(const mx_model *model, mx_route route, const mx_manifest *manifest) {
     bool has_frames = false;
     for (int i = 0; i < manifest->count; i++) has_frames |= !mx_row_is_flow(&manifest->rows[i]);
@@ -144,9 +148,7 @@ static bool score(const mx_arguments *arguments, const mx_manifest *manifest, co
     bool ok = predictions &&
               (mx_evaluation_add_breakdowns(&evaluation, values[BY].text, error) ||
                mx_fail_in(error, "%s", path)) &&
-              mx_backbone_set_find(&model->backbones,
-                                   (mx_backbone_choice){.list = values[BACKBONES].text}, &backbones,
-                                   error) &&
+              mx_backbone_set_find(&model->backbones, backbones_of(values), &backbones, error) &&
               mx_pool_open(arguments->threads, &parallel, error) &&
               mx_predict_rows(&source, (mx_predictor){model, backbones, evaluation.route},
                               predictions, error) &&
@@ -164,6 +166,7 @@ static bool score_spotting(const mx_arguments *arguments, const mx_manifest *man
     mx_survey survey = {.manifest = manifest,
                         .manifest_path = arguments->operands[0],
                         .model = model,
+                        .backbones = backbones_of(values),
                         .settings = mx_default_settings()};
     if (values[SENSITIVITY].given) survey.settings.sensitivity = (float)values[SENSITIVITY].number;
     bool ok = mx_survey_run(&survey, arguments->threads, error) &&

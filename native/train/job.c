@@ -36,8 +36,8 @@ static bool check_clips(const mx_job *job, mx_error *error) {
 
 static bool open_backbones(const char *list, mx_job *job, mx_error *error) {
     if (job->recipe.method != MX_METHOD_CNN_PSO_SVM) return true;
-    if (!mx_backbone_set_choose((mx_backbone_choice){list, job->device != NULL}, &job->backbones,
-                                error))
+    if (!mx_backbone_set_choose((mx_backbone_choice){.list = list, .on_cuda = job->device != NULL},
+                                &job->backbones, error))
         return false;
     job->recipe.backbones = mx_backbone_set_records(job->backbones);
     const int width = mx_backbones_feature_count(job->recipe.backbones);
