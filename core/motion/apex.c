@@ -37,6 +37,17 @@ void mx_arc_fall(mx_arc *arc, const mx_sample *sample) {
     arc->at_rest = share < RESTING_SHARE;
 }
 
+mx_arc mx_arc_through(const mx_trace *trace, int64_t apex) {
+    mx_arc arc = {.onset = mx_trace_smooth(trace, 0)};
+    mx_sample sample = mx_trace_smooth(trace, apex);
+    mx_arc_rise(&arc, apex, &sample);
+    for (int64_t number = apex + 1; number < trace->count; number++) {
+        sample = mx_trace_smooth(trace, number);
+        mx_arc_fall(&arc, &sample);
+    }
+    return arc;
+}
+
 void mx_apex_update(mx_apex_search *search, const mx_trace *trace, bool ended) {
     mx_arc *arc = &search->arc;
     for (; search->judged < trace->count; search->judged++) {

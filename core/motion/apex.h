@@ -26,6 +26,9 @@ void mx_arc_rise(mx_arc *arc, int64_t number, const mx_sample *sample);
 /* Takes a sample that is past the apex. */
 void mx_arc_fall(mx_arc *arc, const mx_sample *sample);
 
+/* The arc from sample 0, which the trace still holds, through a given apex. */
+mx_arc mx_arc_through(const mx_trace *trace, int64_t apex);
+
 /* For one expression that starts at a trace's first sample: its apex is the sample that differs
  * most from that one. Start with all zeros. */
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "motion/apex.h"
+#include "motion/dc_rois.h"
 #include "pipeline/curves.h"
 #include "pipeline/observer.h"
 
@@ -12,8 +13,10 @@ struct mx_clip {
     mx_clip_settings settings;
     mx_scene scene;
     mx_observer *observer;
-    mx_apex_search search;
-    bool over; /* a face moved, and then its track broke */
+    mx_apex_search search; /* by flow; it says whether the face moved, whoever finds the apex */
+    mx_dc_rois *dc_rois;   /* NULL unless it finds the apex */
+    mx_arc arc;            /* through the apex that was found */
+    bool over;             /* a face moved, and then its track broke */
     int64_t observed_apex;
     mx_moment apex;
     mx_crop onset;
@@ -63,13 +66,30 @@ static bool sample_added(void *listener, int slot, mx_error *error) {
     return true;
 }
 
+static const mx_plane *grey_of(void *context, int number) {
+    const mx_clip *clip = context;
+    return mx_observer_grey(clip->observer, mx_track_crop(clip->scene.slots[0].track, number),
+                            &clip->onset);
+}
+
+/* D&C-RoIs needs all of a clip at once, so flow finds the apex of one that outlasts the track. */
+static mx_arc final_arc(mx_clip *clip, const mx_trace *trace) {
+    const mx_arc *by_flow = &clip->search.arc;
+    if (!clip->dc_rois || trace->count <= 2 || trace->count > MX_TRACE_LENGTH) return *by_flow;
+    /* Flow cannot tell whether a faint movement relaxed; data sets cut their clips where it has. */
+    bool ends_at_rest = by_flow->relaxed || by_flow->change.strength_px < MX_FAINT_PX;
+    mx_dc_rois_clip frames = {trace, ends_at_rest, grey_of, clip};
+    return mx_arc_through(trace, mx_dc_rois_find(clip->dc_rois, &frames));
+}
+
 static bool track_ended(void *listener, int slot, bool broken, mx_error *error) {
     (void)error;
     mx_clip *clip = listener;
     const mx_trace *trace = &clip->scene.slots[slot].track->trace;
     if (clip->over) return true;
     mx_apex_update(&clip->search, trace, true);
-    observe(clip, clip->settings.ends_at_apex ? trace->count - 1 : clip->search.arc.apex);
+    clip->arc = final_arc(clip, trace);
+    observe(clip, clip->settings.ends_at_apex ? trace->count - 1 : clip->arc.apex);
     /* A faint change that a break cut short may be drift, so what follows the break is preferred.
      */
     const mx_arc *arc = &clip->search.arc;
@@ -86,7 +106,10 @@ bool mx_clip_open(const mx_clip_settings *settings, mx_clip **clip, mx_error *er
                                .trusted = settings->ends_at_apex,
                                .simd = settings->simd,
                                .listener = {sample_added, track_ended, self}};
+    bool by_dc_rois =
+        settings->preprocessing.apex_finder == MX_APEX_DC_ROIS && !settings->ends_at_apex;
     if (!mx_scene_init(&self->scene, &scene, error) ||
+        (by_dc_rois && !mx_dc_rois_open(settings->simd, &self->dc_rois, error)) ||
         !mx_observer_open(settings->preprocessing, settings->simd, &self->observer, error)) {
         mx_clip_close(self);
         return false;
@@ -98,6 +121,7 @@ bool mx_clip_open(const mx_clip_settings *settings, mx_clip **clip, mx_error *er
 void mx_clip_close(mx_clip *clip) {
     if (!clip) return;
     mx_observer_close(clip->observer);
+    mx_dc_rois_close(clip->dc_rois);
     mx_scene_free(&clip->scene);
     mx_free(clip);
 }
@@ -118,10 +142,10 @@ bool mx_clip_finish(mx_clip *clip, mx_clip_timing *timing, mx_observation *obser
     if (!mx_scene_finish(&clip->scene, error)) return false;
     *timing = (mx_clip_timing){.moved = moved(clip),
                                .faint = clip->search.arc.change.strength_px < MX_FAINT_PX,
-                               .truncated = !clip->search.arc.relaxed,
+                               .truncated = !clip->arc.relaxed,
                                .onset = clip->onset.sample.moment,
                                .apex = clip->apex,
-                               .offset = clip->search.arc.offset};
+                               .offset = clip->arc.offset};
     *observation = clip->observation;
     return true;
 }

@@ -159,6 +159,7 @@ bool mx_find_apexes(mx_entries *entries, int threads, mx_error *error) {
                              .manifest_path = "",
                              .preprocessing = mx_default_preprocessing(),
                              .parallel = &parallel};
+    source.preprocessing.apex_finder = MX_APEX_DC_ROIS; /* the better between onset and offset */
     bool ok = job.manifest.count == 0 ||
               (mx_pool_open(threads, &parallel, error) &&
                mx_for_each_row(&source, "Finding apexes", find_apex, &job, error));

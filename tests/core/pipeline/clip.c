@@ -68,7 +68,9 @@ TEST(head_light_and_jitter_alone_are_no_movement) {
 }
 
 TEST(an_apex_outlasts_the_window_of_frames) {
-    mx_clip_timing timing = run(mx_default_clip_settings(), sway_and_smile, 150, 20);
+    mx_clip_settings settings = mx_default_clip_settings();
+    settings.preprocessing.apex_finder = MX_APEX_DC_ROIS; /* which leaves such a clip to flow */
+    mx_clip_timing timing = run(settings, sway_and_smile, 150, 20);
     assert_near(timing.apex.ms, 200, 20);
     assert_near(error_share(1), 0, 0.4);
 }
@@ -93,6 +95,44 @@ TEST(a_known_apex_is_taken_even_where_a_stronger_frame_came_before) {
     assert_near(error_share(0.5F), 0, 0.5);
 }
 
+static mx_clip_settings second_method(void) {
+    mx_clip_settings settings = mx_default_clip_settings();
+    settings.preprocessing.flow_method = MX_FLOW_FARNEBACK;
+    settings.preprocessing.apex_finder = MX_APEX_DC_ROIS;
+    return settings;
+}
+
+/* Its apex is far from the middle, where a finder that saw nothing would put it. */
+TEST(dc_rois_and_farneback_time_and_measure_a_smile_too) {
+    mx_clip_timing timing = run(second_method(), sway_and_smile, 18, 50);
+    assert_true(timing.moved && !timing.truncated);
+    assert_near(timing.apex.ms, 200, 50);
+    assert_near(timing.offset.ms, 400, 50);
+    assert_near(error_share(1), 0, 0.6);
+}
+
+static puppet_pose broad_smile(double ms) {
+    return (puppet_pose){.smile_px = 2 * puppet_pulse(ms, 200, 1000)};
+}
+
+TEST(dc_rois_follows_a_smile_that_is_cut_short_to_its_end) {
+    mx_clip_timing timing = run(second_method(), broad_smile, 8, 70);
+    assert_true(timing.truncated);
+    assert_int_equal(timing.apex.frame, 7);
+    assert_int_equal(run(second_method(), widening, 2, 40).apex.frame, 1);
+}
+
+TEST(the_flow_is_the_chosen_methods) {
+    static mx_observation by_tvl1;
+    face.person = 0;
+    run(mx_default_clip_settings(), widening, 2, 40);
+    by_tvl1 = observation;
+    face.person = 0;
+    run(second_method(), widening, 2, 40);
+    assert_memory_equal(by_tvl1.appearance, observation.appearance, sizeof by_tvl1.appearance);
+    assert_memory_not_equal(by_tvl1.flow, observation.flow, sizeof by_tvl1.flow);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_smile_is_timed_and_measured_apart_from_head_light_and_jitter),
@@ -100,6 +140,9 @@ int main(void) {
         cmocka_unit_test(an_apex_outlasts_the_window_of_frames),
         cmocka_unit_test(two_frames_are_one_ramp_whatever_their_timestamps),
         cmocka_unit_test(a_known_apex_is_taken_even_where_a_stronger_frame_came_before),
+        cmocka_unit_test(dc_rois_and_farneback_time_and_measure_a_smile_too),
+        cmocka_unit_test(dc_rois_follows_a_smile_that_is_cut_short_to_its_end),
+        cmocka_unit_test(the_flow_is_the_chosen_methods),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
