@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "learn/softmax.h"
 
 #include <math.h>
 
@@ -61,7 +62,7 @@ static mx_candidate decode_anchor(const float *box, float logit, mx_point anchor
         .centre = mx_affine_apply(map, (mx_point){anchor.x + box[0], anchor.y + box[1]}),
         .side_px = fmaxf(box[2], box[3]) * mx_affine_scale(map),
         .eye_line = {right.x - left.x, right.y - left.y},
-        .score = 1 / (1 + expf(-logit)),
+        .score = mx_sigmoid(logit),
     };
 }
 

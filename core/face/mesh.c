@@ -1,6 +1,7 @@
 #include "face/mesh.h"
 
 #include "base/scalar.h"
+#include "learn/softmax.h"
 
 #include <math.h>
 
@@ -67,7 +68,7 @@ void mx_mesh_decode(const float *values, float logit, mx_face_window window, mx_
     mesh->next = mx_mesh_window(mesh->points);
     bool possible =
         isfinite(sum) && mesh->next.side_px >= MIN_WINDOW_PX && mesh->next.side_px <= MAX_WINDOW_PX;
-    mesh->presence = possible ? 1 / (1 + expf(-logit)) : 0;
+    mesh->presence = possible ? mx_sigmoid(logit) : 0;
 }
 
 static direction between(const mx_mesh *mesh, int from, int to) {

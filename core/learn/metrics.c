@@ -1,7 +1,7 @@
 #include "learn/metrics.h"
 
 #include "base/scalar.h"
-#include "learn/calibration.h"
+#include "learn/softmax.h"
 
 #include <math.h>
 

@@ -6,6 +6,9 @@
 
 enum { MX_CONFIDENCE_BINS = 10 };
 
+/* From this probability on, an action unit is said to be there. */
+#define MX_UNIT_THRESHOLD 0.5F
+
 /* Counts of one yes-or-no question: an action unit, or one class against the others. */
 typedef struct {
     int hits, false_alarms, misses, rejections;

@@ -1,8 +1,8 @@
 #include "model/graph_file.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* The file's form of a node. Changing it changes the format. */
@@ -29,15 +29,11 @@ typedef struct {
 } tensor_name;
 
 static tensor_name table_name(const char *graph) {
-    tensor_name name;
-    (void)snprintf(name.text, sizeof name.text, "%s.nodes", graph);
-    return name;
+    return MX_TEXT_OF(tensor_name, "%s.nodes", graph);
 }
 
 static tensor_name weights_name(const char *graph, int node, const char *role) {
-    tensor_name name;
-    (void)snprintf(name.text, sizeof name.text, "%s.%d.%s", graph, node, role);
-    return name;
+    return MX_TEXT_OF(tensor_name, "%s.%d.%s", graph, node, role);
 }
 
 static void write_weights(mx_gguf_writer *writer, tensor_name name, const mx_weights *weights) {

@@ -2,6 +2,7 @@
 #ifndef MX_MODEL_MODEL_H
 #define MX_MODEL_MODEL_H
 
+#include "base/text.h"
 #include "learn/calibration.h"
 #include "learn/selection.h"
 #include "learn/svm.h"
@@ -15,9 +16,7 @@ enum {
     MX_FACS_NUMBERS = 100, /* action units are numbered below this */
     MX_FLOW_GRID_SIDE = 28,
     MX_FLOW_GRID_FLOATS = 3 * MX_FLOW_GRID_SIDE * MX_FLOW_GRID_SIDE, /* pipeline/flow_grid.h */
-    /* Bytes of text, with the terminator. */
-    MX_NAME_SIZE = 128,
-    MX_DESCRIPTION_SIZE = 1024,
+    MX_DESCRIPTION_SIZE = 1024, /* bytes, with the terminator */
 };
 
 /* What kind of movement a clip holds. */
@@ -57,10 +56,6 @@ static inline bool mx_method_has_source(mx_method method, mx_expert source) {
 typedef enum { MX_HEAD_XGBOOST, MX_HEAD_SOFTMAX, MX_HEAD_SVM, MX_HEAD_COUNT } mx_head;
 
 const char *mx_head_name(mx_head head);
-
-typedef struct {
-    char text[MX_NAME_SIZE];
-} mx_name;
 
 /* What a model tells. The network's logits come in this order. */
 typedef struct {

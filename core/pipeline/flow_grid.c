@@ -1,21 +1,14 @@
 #include "pipeline/flow_grid.h"
 
 #include "motion/flow.h"
+#include "pipeline/coarse.h"
 
 #include <math.h>
 
-enum { SIDE = MX_FLOW_GRID_SIDE, CELLS = SIDE * SIDE, CELL_PX = MX_CROP_SIDE / SIDE };
+enum { SIDE = MX_FLOW_GRID_SIDE, CELLS = SIDE * SIDE };
 
 /* Keeps the rounding errors of a flat plane from being scaled up into a pattern. */
 static const double LEAST_DEVIATION = 1e-4;
-
-static void average_cells(const float *channel, float *cells) {
-    for (int i = 0; i < CELLS; i++) cells[i] = 0;
-    for (int y = 0; y < MX_CROP_SIDE; y++)
-        for (int x = 0; x < MX_CROP_SIDE; x++)
-            cells[y / CELL_PX * SIDE + x / CELL_PX] +=
-                channel[y * MX_CROP_SIDE + x] / (CELL_PX * CELL_PX);
-}
 
 static void standardise(float *cells) {
     double mean = 0, variance = 0;
@@ -30,7 +23,8 @@ void mx_flow_grid(const mx_observation *observation, float grid[MX_FLOW_GRID_FLO
     mx_plane planes[3];
     for (ptrdiff_t i = 0; i < 3; i++) planes[i] = mx_plane_over(grid + i * CELLS, SIDE, SIDE);
     for (int channel = 0; channel < 2; channel++) {
-        average_cells(observation->flow[channel], planes[channel].data);
+        const mx_plane crop = mx_crop_plane((float *)observation->flow[channel]);
+        mx_average_into(&crop, &planes[channel]);
         standardise(planes[channel].data);
     }
     mx_flow_strain(&(mx_flow){planes[0], planes[1]}, &planes[2]);

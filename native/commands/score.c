@@ -6,7 +6,7 @@
 #include "io/protection.h"
 #include "report/html.h"
 #include "report/score_page.h"
-#include "spotting/survey.h"
+#include "report/survey.h"
 #include "system/pool.h"
 #include "train/evaluation.h"
 #include "train/labels.h"

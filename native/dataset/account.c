@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "cli/terminal.h"
-#include "report/wording.h"
 #include "train/groups.h"
 #include "train/labels.h"
 

@@ -48,12 +48,3 @@ bool mx_entry_fault(mx_entry *entry, const char *problem) {
     mx_entry_note(entry, "%s", problem);
     return false;
 }
-
-mx_name mx_name_of(const char *format, ...) {
-    mx_name name;
-    va_list values;
-    va_start(values, format);
-    vsnprintf(name.text, sizeof name.text, format, values);
-    va_end(values);
-    return name;
-}

@@ -2,9 +2,9 @@
 #ifndef MX_DATASET_ENTRIES_H
 #define MX_DATASET_ENTRIES_H
 
+#include "base/text.h"
 #include "dataset/kinds.h"
 #include "io/manifest.h"
-#include "model/model.h"
 
 typedef enum {
     MX_ENTRY_KEPT,
@@ -43,7 +43,5 @@ void mx_entries_free(mx_entries *entries);
 /* Both add to the entry's note. The second also makes it faulty, and is false. */
 MX_PRINTF(2) void mx_entry_note(mx_entry *entry, const char *format, ...);
 bool mx_entry_fault(mx_entry *entry, const char *problem);
-
-MX_PRINTF(1) mx_name mx_name_of(const char *format, ...);
 
 #endif

@@ -4,6 +4,7 @@
 #include "report/event_card.h"
 #include "report/html.h"
 #include "report/plot.h"
+#include "report/wording.h"
 
 #include <inttypes.h>
 #include <math.h>

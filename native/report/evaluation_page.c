@@ -6,6 +6,7 @@
 #include "report/html.h"
 #include "report/plot.h"
 #include "report/search_page.h"
+#include "report/wording.h"
 
 #include <math.h>
 

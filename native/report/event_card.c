@@ -1,8 +1,10 @@
 #include "report/event_card.h"
 
 #include "face/regions.h"
+#include "learn/metrics.h"
 #include "report/html.h"
 #include "report/plot.h"
+#include "report/wording.h"
 
 #include <math.h>
 
@@ -160,7 +162,7 @@ static void write_action_units(FILE *page, const mx_model *model, const mx_event
     fputs("<h4>Likeliest action units</h4><ul class=bars>\n", page);
     for (int place = 0; place < count; place++) {
         float probability = event->action_units[order[place]];
-        bool present = probability >= MX_ACTION_UNIT_SHOWN;
+        bool present = probability >= MX_UNIT_THRESHOLD;
         if (!present && place >= LISTED_UNITS) break;
         mx_html_bar(page, mx_numbered_unit_phrase(mx_model_action_unit(model, order[place])).text,
                     probability, present ? "present" : "faint");

@@ -2,8 +2,8 @@
 #ifndef MX_REPORT_FIGURES_H
 #define MX_REPORT_FIGURES_H
 
+#include "base/text.h"
 #include "learn/metrics.h"
-#include "report/wording.h"
 
 #include <stdio.h>
 

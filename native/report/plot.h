@@ -3,7 +3,7 @@
 #ifndef MX_REPORT_PLOT_H
 #define MX_REPORT_PLOT_H
 
-#include "report/wording.h"
+#include "base/text.h"
 
 #include <stdio.h>
 

@@ -2,12 +2,10 @@
 #ifndef MX_REPORT_SCORE_PAGE_H
 #define MX_REPORT_SCORE_PAGE_H
 
-#include "spotting/survey.h"
 #include "train/evaluation.h"
 
 #include <stdio.h>
 
 void mx_write_evaluation_sections(FILE *page, const mx_evaluation *evaluation);
-void mx_write_survey_sections(FILE *page, const mx_survey *survey);
 
 #endif

@@ -1,5 +1,6 @@
 #include "base/scalar.h"
 #include "cli/terminal.h"
+#include "learn/metrics.h"
 #include "report/formats.h"
 #include "report/wording.h"
 
@@ -30,7 +31,7 @@ static column_widths measure(const mx_analysis *analysis) {
 static void print_action_units(const mx_model *model, const mx_event *event, int indent) {
     const char *separator = "";
     for (int unit = 0; unit < mx_model_action_unit_count(model); unit++) {
-        if (event->action_units[unit] < MX_ACTION_UNIT_SHOWN) continue;
+        if (event->action_units[unit] < MX_UNIT_THRESHOLD) continue;
         printf("%*s%s%s", indent, "", separator,
                mx_action_unit_phrase(mx_model_action_unit(model, unit)).text);
         separator = ", ";

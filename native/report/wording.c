@@ -1,18 +1,7 @@
 #include "report/wording.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
-
-mx_phrase mx_phrase_of(const char *format, ...) {
-    mx_phrase made;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(made.text, sizeof made.text, format, arguments);
-    va_end(arguments);
-    return made;
-}
 
 mx_phrase mx_time_phrase(double ms) {
     long long whole_ms = llround(ms), seconds = whole_ms / 1000, minutes = seconds / 60;

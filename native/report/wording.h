@@ -3,12 +3,7 @@
 #define MX_REPORT_WORDING_H
 
 #include "analysis/analysis.h"
-
-typedef struct {
-    char text[256];
-} mx_phrase;
-
-MX_PRINTF(1) mx_phrase mx_phrase_of(const char *format, ...);
+#include "base/text.h"
 
 /* "1:05.433", or "1:01:05.433" from an hour on. */
 mx_phrase mx_time_phrase(double ms);
@@ -25,10 +20,5 @@ const char *mx_kind_words(const mx_event *event);
 mx_phrase mx_unjudged_phrase(const mx_unjudged *stretch);
 /* Why an analysis has no events. */
 const char *mx_no_events_sentence(const mx_analysis *analysis);
-/* The ending of a noun that is counted. */
-static inline const char *mx_plural(int64_t count) { return count == 1 ? "" : "s"; }
-
-/* From this probability on, an action unit is said to be there. */
-static const float MX_ACTION_UNIT_SHOWN = 0.5F;
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "image/image_kernels.h"
+#include "io/upright.h"
 #include "simulate/draw.h"
 
 enum { MAX_PIXELS = SIM_MAX_FRAME_SIDE * SIM_MAX_FRAME_SIDE, NOISE_STARTS = 1 << 15, RGBA = 4 };
@@ -97,10 +98,7 @@ mx_frame sim_camera_shoot(sim_camera *camera, const sim_look *look, const sim_po
         expose_row(look, colours, camera->noise + mx_random_below(&random, NOISE_STARTS),
                    camera->pixels + (ptrdiff_t)y * look->side);
     }
-    return (mx_frame){.format = MX_PIXELS_RGBA,
-                      .width = look->side,
-                      .height = look->side,
-                      .planes = {camera->pixels[0]},
-                      .strides = {RGBA * look->side},
-                      .ms = ms};
+    mx_frame frame = mx_rgba_frame(camera->pixels[0], look->side, look->side);
+    frame.ms = ms;
+    return frame;
 }

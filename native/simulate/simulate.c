@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "base/text.h"
 #include "cli/progress.h"
 #include "cli/terminal.h"
 #include "simulate/studio.h"
@@ -164,7 +165,7 @@ static bool write_manifest(const schedule *plan, bool held_out, mx_error *error)
     mx_output_discard(&output);
     if (ok)
         mx_note("Wrote %s: %d simulated %s%s", path, listed,
-                plan->order->takes.recordings ? "recording" : "clip", listed == 1 ? "" : "s");
+                plan->order->takes.recordings ? "recording" : "clip", mx_plural(listed));
     return ok;
 }
 

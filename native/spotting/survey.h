@@ -36,7 +36,4 @@ typedef struct {
 bool mx_survey_run(mx_survey *survey, int threads, mx_error *error);
 void mx_survey_free(mx_survey *survey);
 
-void mx_survey_print(const mx_survey *survey);
-bool mx_survey_print_json(const mx_survey *survey, mx_error *error);
-
 #endif

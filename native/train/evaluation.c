@@ -10,8 +10,6 @@
 #include <string.h>
 #include <strings.h>
 
-static const float UNIT_THRESHOLD = 0.5F;
-
 static bool has_class(const mx_manifest_row *row) {
     return mx_label_nature(row->label) == MX_NATURE_EXPRESSION;
 }
@@ -152,7 +150,7 @@ static void count_row(mx_evaluation *evaluation, int index) {
         int state = row->action_units.states[outputs->units[unit]];
         if (state != MX_UNIT_UNKNOWN)
             mx_detections_add(&evaluation->units[unit], state == MX_UNIT_PRESENT,
-                              prediction->action_units[unit] >= UNIT_THRESHOLD);
+                              prediction->action_units[unit] >= MX_UNIT_THRESHOLD);
     }
 }
 

@@ -8,7 +8,7 @@ const COLOURS = 6;
 /** How much time the timeline shows at first, when the clip's length is not known. */
 const LEAST_OPEN_SPAN_MS = 10_000;
 
-export interface Glimpse {
+interface Glimpse {
   ms: number;
   faces: Face[];
 }

@@ -48,6 +48,17 @@ function curvesOf(take: Take): Element[] {
   );
 }
 
+let drawn: { take: Take; frames: number; curves: Element[] } | undefined;
+
+/** Made anew for each unit of width. For each frame, that would take quadratic time. */
+function recentCurvesOf(take: Take): Element[] {
+  const frames = take.frames.length;
+  if (drawn?.take !== take || take.result || frames - drawn.frames > frames / WIDTH) {
+    drawn = { take, frames, curves: curvesOf(take) };
+  }
+  return drawn.curves;
+}
+
 function band(take: Take, fromMs: number, toMs: number, look: string): Element {
   const width = Math.max((WIDTH * (toMs - fromMs)) / take.spanMs, 2);
   return svg("rect", { x: (WIDTH * fromMs) / take.spanMs, width, height: HEIGHT, class: look });
@@ -81,7 +92,7 @@ export function drawTimeline(take: Take): void {
   for (const { fromMs, toMs } of take.result?.unjudged ?? []) {
     bands.push(band(take, fromMs, toMs, "unjudged"));
   }
-  byId("graph").replaceChildren(...bands, ...curvesOf(take));
+  byId("graph").replaceChildren(...bands, ...recentCurvesOf(take));
   byId("ticks").replaceChildren(...ticksOf(take.spanMs));
   byId("unjudged").replaceChildren(...unjudgedInWords(take).map((line) => html("li", {}, line)));
 }

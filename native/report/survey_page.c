@@ -1,6 +1,7 @@
-#include "report/score_page.h"
+#include "report/survey.h"
 
 #include "base/memory.h"
+#include "model/model.h"
 #include "report/figures.h"
 #include "report/html.h"
 #include "report/wording.h"

@@ -1,6 +1,6 @@
+#include "report/survey.h"
+
 #include "model/model.h"
-#include "report/wording.h"
-#include "spotting/survey.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,7 @@
+#include "report/survey.h"
+
 #include "model/model.h"
 #include "report/json_line.h"
-#include "spotting/survey.h"
 
 #if MX_HAS_JANSSON
 
@@ -37,10 +38,10 @@ static json_t *outcomes(const mx_survey *survey, bool is_true, bool found) {
 }
 
 static json_t *pipeline(const mx_survey *survey) {
-    char checksum[16];
-    snprintf(checksum, sizeof checksum, "%08" PRIx32, survey->model->checksum);
+    const mx_name checksum = mx_name_of("%08" PRIx32, survey->model->checksum);
     return json_pack("{so ss ss ss}", "sensitivity", number(survey->settings.sensitivity), "head",
-                     mx_head_name(survey->model->head), "model", checksum, "version", mx_version());
+                     mx_head_name(survey->model->head), "model", checksum.text, "version",
+                     mx_version());
 }
 
 bool mx_survey_print_json(const mx_survey *survey, mx_error *error) {
