@@ -1,5 +1,5 @@
 /** Assembles dist/, the files that the npm package ships. */
-import { chmodSync, copyFileSync, cpSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { buildSync } from "esbuild";
 import { build } from "./build.ts";
@@ -12,9 +12,11 @@ const dist = join(repository, "dist");
 
 /** As one file, the worker loads with no import map and the package has no dependencies. */
 function bundleWorker(): void {
+  const worker = join(dist, "browser/worker.js");
   buildSync({
-    entryPoints: [join(repository, "wasm/src/browser/worker.ts")],
-    outfile: join(dist, "browser/worker.js"),
+    entryPoints: [worker],
+    outfile: worker,
+    allowOverwrite: true,
     bundle: true,
     format: "esm",
     target: "es2022",
@@ -22,6 +24,12 @@ function bundleWorker(): void {
     // The worker is sent its files. webpack would look beside it for those that assets.ts names.
     define: { "import.meta.url": "location.href" },
   });
+}
+
+/** As a script, it needs no loading, so `orderFrames` and `toCsv` can answer at once. */
+function embedRules(compiled: string): void {
+  const script = `export default "${readFileSync(compiled, "base64")}";\n`;
+  writeFileSync(join(dist, "rules-wasm.js"), script);
 }
 
 /** An empty file keeps bundlers content, and tells microexpr/train to say what is missing. */
@@ -34,7 +42,8 @@ function leaveOutTraining(): void {
 export function buildPackage({ testing = false, withTraining = false } = {}): void {
   if (withTraining) xgboostForWasm();
   const trains = isXgboostCompiled();
-  const modules = ["mx_module", "mx_reader_module", ...(trains ? ["mx_train_module"] : [])];
+  const modules = ["mx_module", "mx_reader_module", "mx_rules_module"];
+  if (trains) modules.push("mx_train_module");
   const native = build("native", ["mx_finder_file"], { testing }).folder;
   const wasm = join(build("wasm", modules, { testing }).folder, "wasm");
   const wasi = build("wasi", ["mx_program"], { testing });
@@ -44,6 +53,7 @@ export function buildPackage({ testing = false, withTraining = false } = {}): vo
     say("Assembling the npm package in dist");
     rmSync(dist, { recursive: true, force: true });
     run(npmProgram("tsc"), ["--project", "wasm/tsconfig.build.json"], { cwd: repository });
+    embedRules(join(wasm, "rules.wasm"));
     bundleWorker();
     copy(join(wasm, "microexpr.wasm"));
     copy(join(wasm, "microexpr-relaxed.wasm"));

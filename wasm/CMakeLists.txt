@@ -21,6 +21,16 @@ target_compile_options(mx_relaxed_kernels PRIVATE -msimd128 -mrelaxed-simd)
 add_core_module(mx_relaxed_module microexpr-relaxed $<TARGET_OBJECTS:mx_relaxed_kernels>)
 add_dependencies(mx_module mx_relaxed_module) # the package always ships both
 
+# The command line's rules for files. The package holds them as text, so they must be small.
+add_executable(mx_rules_module rules.c ../native/io/csv_writer.c ../native/io/ending.c
+               ../native/io/sequence.c ../native/report/csv_table.c ../native/system/name_order.c)
+target_include_directories(mx_rules_module PRIVATE ../native)
+target_compile_definitions(mx_rules_module PRIVATE _XOPEN_SOURCE=700)
+target_compile_options(mx_rules_module PRIVATE -Oz)
+target_link_libraries(mx_rules_module PRIVATE mx_core mx_internal)
+target_link_options(mx_rules_module PRIVATE -sSTANDALONE_WASM -sINITIAL_HEAP=0)
+set_target_properties(mx_rules_module PROPERTIES OUTPUT_NAME rules SUFFIX .wasm)
+
 # The command line's reader of frame folders and Y4M, on Node's file system.
 set(CMAKE_DISABLE_FIND_PACKAGE_Threads ON)
 set(CMAKE_DISABLE_FIND_PACKAGE_PkgConfig ON)

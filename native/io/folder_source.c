@@ -3,19 +3,13 @@
 
 #include "base/memory.h"
 #include "io/image.h"
+#include "io/sequence.h"
 #include "system/file.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { MAX_DIGITS = 18 }; /* what an int64_t always holds */
 
 typedef struct {
     char path[MX_MAX_PATH];
     mx_names images;
-    int64_t *numbers;
-    int64_t step; /* the least rise from one number to the next; a larger one is a gap in time */
+    mx_sequence_item *sequence;
     int next;
     mx_frame image;
 } folder_source;
@@ -31,74 +25,13 @@ static void keep_images(mx_names *names) {
     names->count = kept;
 }
 
-/* Where a name's frame number starts. It is the first number in which the names differ, so in
- * s01_f12_cam2.png it is the 12. Names are in order, so the first and the last tell. */
-static size_t find_number(const mx_names *images) {
-    const char *first = images->names[0], *last = images->names[images->count - 1];
-    size_t at = 0;
-    while (first[at] && tolower((unsigned char)first[at]) == tolower((unsigned char)last[at])) at++;
-    while (at > 0 && isdigit((unsigned char)first[at - 1])) at--;
-    return at;
-}
-
-/* Returns how many names, from the first, have numbers that rise. */
-static int read_numbers(folder_source *folder) {
-    folder->step = 1;
-    size_t start = find_number(&folder->images);
-    int index = 0;
-    for (; index < folder->images.count; index++) {
-        const char *name = folder->images.names[index];
-        size_t digits = strlen(name) > start ? strspn(name + start, "0123456789") : 0;
-        if (digits == 0 || digits > MAX_DIGITS) break;
-        folder->numbers[index] = strtoll(name + start, NULL, 10);
-        if (index == 0) continue;
-        int64_t rise = folder->numbers[index] - folder->numbers[index - 1];
-        if (rise < 1) break;
-        if (index == 1 || rise < folder->step) folder->step = rise;
-    }
-    return index;
-}
-
-static bool names_the_start(const char *name) {
-    char lower[256] = {0};
-    for (size_t at = 0; name[at] && at < sizeof lower - 1; at++)
-        lower[at] = (char)tolower((unsigned char)name[at]);
-    return strstr(lower, "onset") || strstr(lower, "neutral");
-}
-
-static bool number_images(folder_source *folder, mx_error *error) {
-    char **names = folder->images.names;
-    int count = folder->images.count;
-    int numbered = read_numbers(folder);
-    if (numbered == count) return true;
-
-    bool has_digits = false;
-    for (int index = 0; index < count; index++)
-        has_digits |= strpbrk(names[index], "0123456789") != NULL;
-    if (count > 2 && has_digits)
-        return mx_fail(error, MX_ERROR_INPUT,
-                       "%s and %s are not numbered as frames of one clip; keep only frames such as "
-                       "img1.jpg, img2.jpg in the folder",
-                       names[numbered > 0 ? numbered - 1 : 0],
-                       names[numbered > 0 ? numbered : count - 1]);
-    /* By the alphabet, apex.png would come before onset.png. */
-    if (count == 2 && names_the_start(names[1]) && !names_the_start(names[0])) {
-        char *start = names[1];
-        names[1] = names[0];
-        names[0] = start;
-    }
-    folder->step = 1;
-    for (int index = 0; index < count; index++) folder->numbers[index] = index;
-    return true;
-}
-
 static bool advance(void *state, mx_position *position, mx_error *error) {
     (void)error;
     folder_source *folder = state;
     position->ended = folder->next == folder->images.count;
     if (position->ended) return true;
-    position->number = folder->numbers[folder->next++];
-    position->tick = (double)(position->number - folder->numbers[0]) / (double)folder->step;
+    position->number = folder->sequence[folder->next].number;
+    position->tick = folder->sequence[folder->next++].tick;
     return true;
 }
 
@@ -108,7 +41,7 @@ static bool load(void *state, mx_frame *frame, mx_error *error) {
     const char *slash = *mx_path_name(folder->path) ? "/" : "";
     mx_image_free(&folder->image);
     if (!mx_path_format(path, error, "%s%s%s", folder->path, slash,
-                        folder->images.names[folder->next - 1]) ||
+                        folder->sequence[folder->next - 1].name) ||
         !mx_image_read(path, &folder->image, error))
         return false;
     *frame = folder->image;
@@ -119,7 +52,7 @@ static void close_folder(void *state) {
     folder_source *folder = state;
     mx_image_free(&folder->image);
     mx_names_free(&folder->images);
-    mx_free(folder->numbers);
+    mx_free(folder->sequence);
     mx_free(folder);
 }
 
@@ -138,10 +71,14 @@ static bool take_images(folder_source *folder, mx_source *source, mx_error *erro
         return mx_fail(error, MX_ERROR_INPUT,
                        "expected a folder of JPEG, PNG or BMP frames, but it has none; "
                        "if it holds videos or other folders, name those");
-    folder->numbers = mx_allocate((size_t)source->count, sizeof *folder->numbers, error);
-    if (!folder->numbers || !number_images(folder, error)) return false;
-    source->first_number = folder->numbers[0];
-    source->last_number = folder->numbers[source->count - 1];
+    int count = folder->images.count;
+    folder->sequence = mx_allocate((size_t)count, sizeof *folder->sequence, error);
+    if (!folder->sequence) return false;
+    for (int place = 0; place < count; place++)
+        folder->sequence[place] = (mx_sequence_item){.name = folder->images.names[place]};
+    if (!mx_sequence_arrange(folder->sequence, count, error)) return false;
+    source->first_number = folder->sequence[0].number;
+    source->last_number = folder->sequence[count - 1].number;
     return true;
 }
 

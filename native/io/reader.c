@@ -4,13 +4,12 @@
 #include "image/frame.h"
 #include "io/image.h"
 #include "io/landmark_file.h"
+#include "io/sequence.h"
 #include "io/source.h"
 #include "system/file.h"
 
 #include <string.h>
 
-/* Two frames with no rate are an onset and an apex, which are typically this far apart. */
-static const double PAIR_FPS = 5;
 /* For a caller that ignores time; timestamps must still rise. */
 static const double UNTIMED_FPS = 30;
 
@@ -72,7 +71,7 @@ static bool choose_rate(mx_reader *reader, mx_error *error) {
                            "%s does not say how fast its frames were recorded; give the "
                            "rate, such as --fps 30 (in a manifest, a column fps)",
                            reader->stream ? "a raw stream" : "a folder");
-        settings->fps = pair ? PAIR_FPS : UNTIMED_FPS;
+        settings->fps = pair ? MX_PAIR_FPS : UNTIMED_FPS;
     }
     double fps = mx_reader_fps(reader);
     if (fps == 0 || (fps >= MX_MIN_FPS && fps <= MX_MAX_FPS)) return true;

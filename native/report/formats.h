@@ -3,8 +3,7 @@
 #define MX_REPORT_FORMATS_H
 
 #include "analysis/analysis.h"
-
-enum { MX_PROBABILITY_DECIMALS = 4 };
+#include "report/csv_table.h"
 
 /* Prints nothing for a failed analysis. */
 void mx_print_table(const mx_analysis *analysis);

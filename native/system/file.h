@@ -44,7 +44,9 @@ typedef struct {
 bool mx_is_folder(const char *path);
 /* Makes a folder and its parents, where they are missing. */
 bool mx_folder_create(const char *path, mx_error *error);
-/* Lists the names that do not start with a dot, in numeric order: img2 comes before img10. */
+/* As strcmp, in numeric order and whatever the letter case: img2 comes before IMG10. */
+int mx_name_order(const char *first, const char *second);
+/* Lists the names that do not start with a dot, in that order. */
 bool mx_folder_list(const char *path, mx_names *names, mx_error *error);
 /* Appends a copy. */
 bool mx_names_add(mx_names *names, const char *name, mx_error *error);

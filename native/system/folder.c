@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -30,28 +29,8 @@ bool mx_folder_create(const char *path, mx_error *error) {
     return true;
 }
 
-/* Compares the numbers that both texts start with, whatever their length, and moves past them. */
-static int compare_numbers(const char **left, const char **right) {
-    *left += strspn(*left, "0");
-    *right += strspn(*right, "0");
-    size_t left_digits = strspn(*left, "0123456789"), right_digits = strspn(*right, "0123456789");
-    if (left_digits != right_digits) return left_digits < right_digits ? -1 : 1;
-    int order = strncmp(*left, *right, left_digits);
-    *left += left_digits;
-    *right += right_digits;
-    return order;
-}
-
 static int compare_names(const void *first, const void *second) {
-    const char *left = *(char *const *)first, *right = *(char *const *)second;
-    int order = 0;
-    while (order == 0 && (*left || *right)) {
-        if (isdigit((unsigned char)*left) && isdigit((unsigned char)*right))
-            order = compare_numbers(&left, &right);
-        else
-            order = tolower((unsigned char)*left++) - tolower((unsigned char)*right++);
-    }
-    return order ? order : strcmp(*(char *const *)first, *(char *const *)second);
+    return mx_name_order(*(char *const *)first, *(char *const *)second);
 }
 
 bool mx_names_add(mx_names *names, const char *name, mx_error *error) {

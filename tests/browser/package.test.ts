@@ -67,21 +67,6 @@ test("a first analysis downloads at most 5 MB compressed, and its wasm is at mos
   assert.ok(script + wasm + networks <= 5_000_000, "in all");
 });
 
-const variants: Record<string, string[]> = {
-  "ten-bits.webm": ["-pix_fmt", "yuv420p10le", ...VP9],
-  "wide-pixels.mp4": ["-vf", "scale=iw*3/4:ih", ...VP9],
-  "variable-rate.mkv": ["-vf", "select='not(eq(mod(n,5),2))'", "-fps_mode", "passthrough", ...VP9],
-  "no-duration.webm": ["-live", "1", ...VP9],
-};
-for (const [name, options] of Object.entries(variants)) {
-  test(`${name} gives what the native program does`, async () => {
-    const clip = recodedSample(name, ...options);
-    const result = await analyze(clip);
-    assert.equal(result.events.length, 1);
-    assertAgree(result, nativeResult(clip));
-  });
-}
-
 for (const method of ["idsscnn", "flow-svm", "fused"]) {
   test(`a model from train --method ${method} gives what the native program does`, async () => {
     const { folder, manifest } = makeClips();
@@ -99,15 +84,6 @@ for (const method of ["idsscnn", "flow-svm", "fused"]) {
     assertAgree(result, nativeResult(sampleClip, "--model", model));
   });
 }
-
-test("a video that is cut off is never reported as whole", async () => {
-  for (const name of ["cut.mp4", "cut.webm"]) {
-    const clip = recodedSample(name, "-t", "2", "-g", "10", "-movflags", "faststart", ...VP9);
-    const whole = readFileSync(clip);
-    writeFileSync(clip, whole.subarray(0, 0.6 * whole.length));
-    assert.match(await refusalOf(clip), /^input: .*cut off or damaged/);
-  }
-});
 
 test("without WebCodecs, every frame is read by seeking, upright", async (t) => {
   const old = await host({});

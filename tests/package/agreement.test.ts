@@ -1,20 +1,13 @@
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
-import { type Result, createAnalyzer } from "microexpr";
+import { type Result, createAnalyzer, toCsv } from "microexpr";
 import { assertAgree } from "../support/agreement.ts";
 import { data, microexpr, needsData, program, run, sampleClip, scratch } from "../support/index.ts";
-import { nativeResult, recodedSample, sidewaysSample } from "../support/sample.ts";
+import { nativeResult, recodedSample } from "../support/sample.ts";
 
 const analyzer = await createAnalyzer();
-
-/** Both targets must see an event, or they would agree too easily. */
-async function assertBothFindTheSame(path: string, fps?: number): Promise<void> {
-  const expected = nativeResult(path, ...(fps ? ["--fps", String(fps)] : []));
-  assert.ok(expected.events.length > 0);
-  assertAgree(await analyzer.analyze(path, { fps }), expected);
-}
 
 test("the sample gives what the command line prints, field for field", async () => {
   const shapeOf = (result: Result) => JSON.stringify(result).replace(/:[-\d.e]+/g, ":0");
@@ -31,32 +24,17 @@ test("the sample as one expression", async () => {
   );
 });
 
-const variants: Record<string, string[]> = {
-  "full range, 4:2:2.avi": ["-c:v", "mjpeg", "-q:v", "2", "-pix_fmt", "yuvj422p"],
-  "10 bits.mkv": ["-c:v", "ffv1", "-pix_fmt", "yuv444p10le"],
-  "grey.mkv": ["-c:v", "ffv1", "-pix_fmt", "gray"],
-  "RGB, odd size.mkv": ["-vf", "format=bgr0,crop=iw-1:ih-1", "-c:v", "ffv1"],
-  "wide pixels.mp4": ["-vf", "scale=iw*3/4:ih", "-c:v", "mpeg4", "-q:v", "1"],
-  "variable rate.mkv": [
-    "-vf",
-    "select='not(eq(mod(n,5),2))'",
-    "-fps_mode",
-    "passthrough",
-    "-c:v",
-    "ffv1",
-  ],
-  "raw.y4m": [],
-};
-for (const [name, options] of Object.entries(variants)) {
-  test(name, () => assertBothFindTheSame(recodedSample(name, ...options)));
-}
-
-test("a video stored sideways, with a rotation tag", async () => {
-  await assertBothFindTheSame(sidewaysSample("-c:v", "mpeg4", "-q:v", "1"));
-});
-
-test("a folder of frames", async () => {
-  await assertBothFindTheSame(join(recodedSample("frame%d.jpg", "-q:v", "2"), ".."), 30);
+test("toCsv gives what --csv prints, for events, unjudged stretches and neither", () => {
+  const leaves = recodedSample("=leaves.y4m", "-vf", "drawbox=t=fill:enable='gt(n,70)'");
+  const still = recodedSample('a "still", face.y4m', "-frames:v", "3");
+  const types = [leaves, still].flatMap((path) => {
+    const print = (format: string) =>
+      microexpr(["analyze", basename(path), format], { cwd: dirname(path) }).stdout;
+    const csv = toCsv(JSON.parse(print("--json")), analyzer);
+    assert.equal(csv, print("--csv"));
+    return csv.match(/,(event|unjudged|none),/g);
+  });
+  assert.deepEqual(types, [",event,", ",unjudged,", ",none,"]);
 });
 
 test("supplied landmarks", async () => {

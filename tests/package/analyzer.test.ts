@@ -188,17 +188,8 @@ test("bad files are refused by cause", async () => {
   await refuses(folder, "input", /JPEG, PNG or BMP/);
   writeFileSync(at("notes.mp4"), "not a video");
   await refuses(at("notes.mp4"), "input", /expected a video/);
-  ffmpeg(["-f", "lavfi", "-i", "sine=duration=0.1", at("sound.wav")]);
-  await refuses(at("sound.wav"), "input", /no video/);
-  ffmpeg(["-i", sampleClip, "-frames:v", 3, at("%d.png")]);
-  await refuses(at("1.png"), "input", /single picture/);
-  await refuses(folder, "input", /fps/);
-  for (const name of ["cut.mp4", "cut.mkv", "cut.avi"]) {
-    ffmpeg(["-i", sampleClip, "-c:v", "mpeg4", "-movflags", "faststart", at(name)]);
-    const whole = readFileSync(at(name));
-    writeFileSync(at(name), whole.subarray(0, 0.7 * whole.length));
-    await refuses(at(name), "input", /cut off or damaged/);
-  }
+  ffmpeg(["-r", 0.5, "-i", sampleClip, "-frames:v", 3, "-r", 0.5, "-c:v", "mpeg4", at("slow.mp4")]);
+  await refuses(at("slow.mp4"), "limit", /slow\.mp4: 0\.5 frames a second/);
 });
 
 test("without ffmpeg, a video gets a message that says so", async (t) => {

@@ -11,7 +11,8 @@
  * pixels, or the message if `status` is an error. A frame of no bytes is the end. */
 typedef struct {
     double status, size;
-    double count; /* of the video's frames, or 0 if unknown */
+    double count, fps; /* the video's; 0 if unknown */
+    double needs_fps;
     double ms;
     double format, width, height, limited_range, matrix, rotation, mirrored, pixel_aspect;
     struct {
@@ -90,5 +91,7 @@ bool mx_hosted_source_open(const char *path, mx_source *source, mx_error *error)
     if (!hosted->stream) return mx_video_source_open(NULL, 1, source, error);
     if (!read_record(hosted, error)) return false;
     source->count = (int64_t)hosted->latest.count;
+    source->fps = hosted->latest.fps;
+    source->needs_fps = hosted->latest.needs_fps != 0;
     return true;
 }

@@ -6,6 +6,7 @@ import { framesOnly } from "./platform.ts";
 import type { Analyzer, AnalyzerOptions, Motion, MotionOptions } from "./types.ts";
 
 export { orderFrames } from "./browser/order.ts";
+export { toCsv } from "./csv.ts";
 export { type ErrorCode, MicroexprError } from "./errors.ts";
 export type * from "./types.ts";
 

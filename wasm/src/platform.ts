@@ -3,8 +3,26 @@ import { MicroexprError } from "./errors.ts";
 import { fieldsOf } from "./frame.ts";
 import type { Frames, SourceOptions, TimedFrame } from "./types.ts";
 
-/** The core's 2,000 frames a second. A coarse clock gives neighbours one time. */
-export const MIN_INTERVAL_MS = 0.5;
+const [MIN_FPS, MAX_FPS] = [1, 2000];
+
+/** A coarse clock gives neighbours one time. */
+export const MIN_INTERVAL_MS = 1000 / MAX_FPS;
+
+/** Sizes are rounded to whole blocks, so the same view comes with slightly different shapes. */
+export const SHAPE_TOLERANCE = 0.03;
+
+export const ONE_PICTURE =
+  "this is a single picture, and a movement needs at least two: " +
+  "give a video, or a folder with a neutral face and then the expression";
+export const ONLY_AUDIO = "this file has only audio; a video of a face is needed";
+export const needsRate = (what: string) =>
+  `${what} does not say how fast its frames were recorded; give the rate, such as { fps: 30 }`;
+
+export function checkRate(fps: number): void {
+  if (fps >= MIN_FPS && fps <= MAX_FPS) return;
+  const problem = `${+fps.toPrecision(6)} frames a second is outside the limits of ${MIN_FPS} to ${MAX_FPS}`;
+  throw new MicroexprError("limit", `${problem}; if that rate is wrong, give the true one as fps`);
+}
 
 export interface OpenSource {
   name: string | null;
@@ -37,7 +55,8 @@ export function isFrames(source: unknown): source is Frames {
 
 export function checkOptions({ fps, signal }: SourceOptions): void {
   signal?.throwIfAborted();
-  if (fps === undefined || fps > 0) return;
+  if (fps === undefined) return;
+  if (fps > 0) return checkRate(Number(fps));
   throw new MicroexprError("argument", `expected fps to be a number above 0, but got ${fps}`);
 }
 

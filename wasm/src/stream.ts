@@ -14,7 +14,7 @@ export interface StreamSettings {
 export type Findings = Pick<Result, "unjudged" | "events">;
 
 /** In the order of the C interface's `mx_kind`. */
-const KINDS = [null, "micro", "macro"] as const;
+export const KINDS = [null, "micro", "macro"] as const;
 const EVENT_FIELDS = 11;
 const FACE_FIELDS = 11;
 

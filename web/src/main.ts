@@ -1,8 +1,7 @@
 /** The demo page: connects its controls to the current session. */
-import { type Analyzer, createAnalyzer } from "microexpr";
+import { type Analyzer, type Result, createAnalyzer, toCsv } from "microexpr";
 import { type Clip, camera, clipOf, sample } from "./clips.ts";
 import { byId, download, say } from "./dom.ts";
-import { toCsv, toJson } from "./exports.ts";
 import { watchForFiles } from "./intake.ts";
 import { Session } from "./session.ts";
 import { Teacher } from "./teacher.ts";
@@ -51,6 +50,12 @@ const teacher = new Teacher((taught) => {
   if (session && !(session.clip.live && session.take.result)) analyse(session.clip);
   void retired?.then((analyzer) => analyzer.dispose());
 });
+
+/** As the command line's `--json` prints it. */
+function toJson(result: Result): string {
+  const events = result.events.map((event) => ({ ...event, evidence: undefined }));
+  return JSON.stringify({ ...result, events }) + "\n";
+}
 
 function exportAs(extension: "json" | "csv"): void {
   const { result, vocabulary } = session!.take;

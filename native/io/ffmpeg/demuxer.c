@@ -1,7 +1,7 @@
 #include "io/ffmpeg/demuxer.h"
 
 #include "image/frame.h"
-#include "io/ffmpeg/ending.h"
+#include "io/ending.h"
 #include "io/ffmpeg/log.h"
 #include "io/source.h"
 #include "system/file.h"
@@ -79,6 +79,13 @@ static bool study_streams(AVFormatContext *container, mx_error *error) {
                                   av_err2str(result));
 }
 
+/* Some programs store cover art as a video of one frame, and Matroska does not count frames. */
+static bool may_be_cover(const AVStream *stream) {
+    enum AVCodecID codec = stream->codecpar->codec_id;
+    return stream->nb_frames == 1 ||
+           (stream->nb_frames == 0 && (codec == AV_CODEC_ID_MJPEG || codec == AV_CODEC_ID_PNG));
+}
+
 static bool choose_stream(mx_demuxer *demuxer, mx_error *error) {
     bool has_audio = false;
     int64_t most_pixels = -1;
@@ -90,8 +97,7 @@ static bool choose_stream(mx_demuxer *demuxer, mx_error *error) {
         if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO ||
             stream->disposition & AV_DISPOSITION_ATTACHED_PIC)
             continue;
-        /* Some programs store cover art as a video of one frame. */
-        if (stream->nb_frames == 1) pixels = 0;
+        if (may_be_cover(stream)) pixels = 0;
         if (pixels <= most_pixels) continue;
         most_pixels = pixels;
         demuxer->video = stream;
@@ -103,25 +109,23 @@ static bool choose_stream(mx_demuxer *demuxer, mx_error *error) {
     return true;
 }
 
-/* MP4 and MOV list where every frame lies, so a file that is cut off can be refused at once. */
-static bool check_index(const mx_demuxer *demuxer, mx_error *error) {
-    int64_t size = mx_file_size(demuxer->file);
-    int count = avformat_index_get_entries_count(demuxer->video);
-    if (size < 0 || count < 1 || !av_match_name("mov", demuxer->container->iformat->name))
-        return true;
-    const AVIndexEntry *last = avformat_index_get_entry(demuxer->video, count - 1);
-    if (last->pos <= size - last->size) return true;
-    return mx_fail(error, MX_ERROR_INPUT,
-                   "the video is cut off: its last frame starts at byte %lld, but the file has "
-                   "%lld; copy or export it again",
-                   (long long)last->pos, (long long)size);
+static bool read_at(void *file, int64_t at, uint8_t *bytes, int count) {
+    return mx_file_seek(file, at, SEEK_SET) &&
+           fread(bytes, 1, (size_t)count, file) == (size_t)count;
+}
+
+static bool check_ending(FILE *file, mx_error *error) {
+    const mx_video_bytes bytes = {mx_file_size(file), read_at, file};
+    if (bytes.size < 0) return true;
+    return mx_check_ending(&bytes, error) && (mx_file_seek(file, 0, SEEK_SET) ||
+                                              mx_fail(error, MX_ERROR_SYSTEM, "it cannot be read"));
 }
 
 bool mx_demuxer_open(FILE *file, mx_demuxer *demuxer, mx_error *error) {
     mx_ffmpeg_take_log();
     demuxer->file = file;
-    return open_container(demuxer, error) && study_streams(demuxer->container, error) &&
-           choose_stream(demuxer, error) && check_index(demuxer, error);
+    return check_ending(file, error) && open_container(demuxer, error) &&
+           study_streams(demuxer->container, error) && choose_stream(demuxer, error);
 }
 
 void mx_demuxer_close(mx_demuxer *demuxer) {
@@ -144,8 +148,7 @@ bool mx_demuxer_read(mx_demuxer *demuxer, AVPacket *packet, bool *ended, mx_erro
         result = av_read_frame(demuxer->container, packet);
     } while (result >= 0 && (packet->stream_index != demuxer->video->index || packet->size == 0));
     *ended = result == AVERROR_EOF;
-    bool whole = *ended ? !demuxer->damaged && !mx_ends_too_soon(demuxer->container, demuxer->file)
-                        : result >= 0 && !is_damaged(demuxer, packet);
+    bool whole = *ended ? !demuxer->damaged : result >= 0 && !is_damaged(demuxer, packet);
     if (!whole)
         return mx_fail(
             error, MX_ERROR_INPUT,

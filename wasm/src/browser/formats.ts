@@ -22,6 +22,7 @@ export function codecInWords(id: string): string {
 
 const SIGNATURES: Record<string, string> = {
   "\0\0\x01\xba": "MPEG-1 or MPEG-2 video",
+  "\0\0\x01\xb3": "MPEG-1 or MPEG-2 video",
   "0&\xb2u": "Windows Media video",
   FLV: "Flash video",
   GIF8: "a GIF animation",

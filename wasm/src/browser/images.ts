@@ -1,33 +1,12 @@
 /** In the worker: folders of frames, and animated images. */
 import { MicroexprError } from "../errors.ts";
-import type { OpenSource } from "../platform.ts";
+import { ONE_PICTURE, type OpenSource, needsRate } from "../platform.ts";
 import type { TimedFrame } from "../types.ts";
-import { frameNumbers, nameOf, orderFrames } from "./order.ts";
+import { nameOf, sequenceOf } from "./order.ts";
 import { PixelReader } from "./pixels.ts";
-
-/** Two frames with no rate are an onset and an apex, which are typically this far apart. */
-const PAIR_FPS = 5;
 
 function refuse(message: string): never {
   throw new MicroexprError("input", message);
-}
-
-function refuseOnePicture(): never {
-  refuse("expected a clip, but got a single picture; movement takes at least two frames");
-}
-
-/** In intervals from the first frame. A gap in the numbering is a gap in time. */
-function ticksOf(images: Blob[]): number[] {
-  const numbers = frameNumbers(images);
-  if (numbers) {
-    const rises = numbers.slice(1).map((number, index) => number - numbers[index]);
-    const step = rises.reduce((least, rise) => Math.min(least, rise));
-    return numbers.map((number) => (number - numbers[0]) / step);
-  }
-  if (images.length > 2 && images.some((image) => /\d/.test(nameOf(image) ?? ""))) {
-    refuse("these are not numbered as frames of one clip; keep only such as img1.jpg, img2.jpg");
-  }
-  return images.map((_, index) => index);
 }
 
 async function* readImages(images: Blob[], timesMs: number[]): AsyncGenerator<TimedFrame> {
@@ -41,12 +20,11 @@ async function* readImages(images: Blob[], timesMs: number[]): AsyncGenerator<Ti
 }
 
 export function openFolder(files: Blob[], fps: number | undefined): OpenSource {
-  const images = orderFrames(files);
+  const { images, ticks, usualFps, refusal } = sequenceOf(files);
   if (images.length === 0) refuse("expected JPEG, PNG or BMP frames, but these files have none");
-  if (images.length === 1) refuseOnePicture();
-  const ticks = ticksOf(images);
-  const rate = fps ?? (images.length === 2 ? PAIR_FPS : undefined);
-  if (!rate) refuse("a folder does not say how fast its frames were recorded; give its fps");
+  if (images.length === 1) refuse(ONE_PICTURE);
+  if (refusal) throw refusal;
+  const rate = fps ?? usualFps ?? refuse(needsRate("a folder"));
   const [folder] = ((images[0] as Partial<File>).webkitRelativePath ?? "").split("/");
   const timesMs = ticks.map((tick) => (tick * 1000) / rate);
   return { name: folder || null, frames: readImages(images, timesMs), totalFrames: images.length };
@@ -71,7 +49,7 @@ async function* readAnimation(decoder: ImageDecoder, count: number): AsyncGenera
 export async function openAnimation(file: Blob, name: string | null): Promise<OpenSource | void> {
   const { type } = file;
   if (typeof ImageDecoder === "undefined" || !(await ImageDecoder.isTypeSupported(type))) {
-    return type === "image/gif" ? undefined : refuseOnePicture();
+    return type === "image/gif" ? undefined : refuse(ONE_PICTURE);
   }
   const decoder = new ImageDecoder({ type, data: await file.arrayBuffer() });
   await Promise.all([decoder.tracks.ready, decoder.completed]).catch(() =>
@@ -80,5 +58,5 @@ export async function openAnimation(file: Blob, name: string | null): Promise<Op
   const totalFrames = decoder.tracks.selectedTrack?.frameCount ?? 0;
   if (totalFrames > 1) return { name, frames: readAnimation(decoder, totalFrames), totalFrames };
   decoder.close();
-  refuseOnePicture();
+  refuse(ONE_PICTURE);
 }

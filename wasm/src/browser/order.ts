@@ -1,32 +1,39 @@
-/** A folder's files as the frames of a clip, by the command line's rules (docs/formats.md). */
+/** A folder's files as the frames of a clip. */
+import { Rules } from "../rules.ts";
 
-const IMAGE_NAME = /^[^.].*\.(jpe?g|png|bmp|webp|avif)$/i;
-const NAMES_THE_START = /onset|neutral/i;
+/** What every browser decodes, but for hidden files. */
+const IMAGE_NAME = /^[^.].*\.(jpe?g|png|bmp|webp|avif)$/is;
 
 export const nameOf = (file: Blob) => (file as Partial<File>).name;
+
+export interface Sequence<Image> {
+  images: Image[];
+  /** Each image's time, in frame intervals from the first. */
+  ticks: number[];
+  /** The rate to assume where none is given. Only two frames have one. */
+  usualFps: number | undefined;
+  /** Why the images are not one clip's frames, if they are not. */
+  refusal: Error | undefined;
+}
+
+export function sequenceOf<Image extends Blob>(files: Iterable<Image>): Sequence<Image> {
+  const found = [...files].filter((file) => IMAGE_NAME.test(nameOf(file) ?? "unnamed.png"));
+  const rules = new Rules();
+  const { exports } = rules;
+  const names = rules.give(found.map((image) => nameOf(image) ?? "").join("\0"));
+  const refusal = exports.arrange_images(names, found.length) ? undefined : rules.error;
+  return {
+    images: found.map((_, index) => found[exports.image_place(index)]),
+    ticks: found.map((_, index) => exports.image_tick(index)),
+    usualFps: found.length === 2 ? exports.pair_fps() : undefined,
+    refusal,
+  };
+}
 
 /**
  * The images among a folder's files, in the order in which they are analysed: by the numbers in
  * their names. Blobs without names stay as they are.
  */
 export function orderFrames<Image extends Blob>(files: Iterable<Image>): Image[] {
-  const images = [...files].filter((file) => IMAGE_NAME.test(nameOf(file) ?? "unnamed.png"));
-  const collator = new Intl.Collator("en", { numeric: true });
-  images.sort((a, b) => collator.compare(nameOf(a) ?? "", nameOf(b) ?? ""));
-  if (images.length !== 2 || frameNumbers(images)) return images;
-  // By the alphabet, apex.png would come before onset.png.
-  const [first, second] = images.map((image) => NAMES_THE_START.test(nameOf(image) ?? ""));
-  return second && !first ? images.reverse() : images;
-}
-
-/** The first number in which ordered images' names differ, if it rises from each to the next. */
-export function frameNumbers(images: Blob[]): number[] | undefined {
-  const names = images.map((image) => nameOf(image)?.toLowerCase() ?? "");
-  const [first, last] = [names[0], names[names.length - 1]];
-  let start = 0;
-  while (start < first.length && first[start] === last[start]) start++;
-  while (start > 0 && /\d/.test(first[start - 1])) start--;
-  const numbers = names.map((name) => parseInt(name.slice(start)));
-  const rises = numbers.every((number, index) => number > (numbers[index - 1] ?? -1));
-  return rises ? numbers : undefined;
+  return sequenceOf(files).images;
 }

@@ -1,5 +1,6 @@
 /** In the worker: gets at the bytes of the browser's pictures. */
 import { isFrame } from "../frame.ts";
+import { SHAPE_TOLERANCE } from "../platform.ts";
 import type { ColourMatrix, Frame, PixelFormat, TimedFrame } from "../types.ts";
 import type { Parcel } from "./protocol.ts";
 
@@ -29,6 +30,14 @@ export class PixelReader {
   #bytes = new Uint8Array();
   #context: OffscreenCanvasRenderingContext2D | undefined;
 
+  readonly #keepsSize: boolean;
+  #usual: { width: number; height: number } | undefined;
+
+  /** A recorder short of bandwidth changes its size, and a face would seem to jump. */
+  constructor({ keepsSize = false } = {}) {
+    this.#keepsSize = keepsSize;
+  }
+
   async unpack({ picture, ms, landmarks }: Parcel): Promise<TimedFrame> {
     return { ...(isFrame(picture) ? picture : await this.take(picture)), ms, landmarks };
   }
@@ -38,11 +47,23 @@ export class PixelReader {
     try {
       if (!isVideoFrame(picture)) return this.#draw(picture, picture.width, picture.height);
       const format = FORMATS[picture.format ?? ""];
+      const size = this.#keepsSize && this.#usualSize(picture);
+      if (size) return this.#draw(picture, size.width, size.height);
       if (format) return await this.#copy(picture, format);
       return this.#draw(picture, picture.displayWidth, picture.displayHeight);
     } finally {
       picture.close();
     }
+  }
+
+  /** The size of the frames before, if this one has another but shows the same view. */
+  #usualSize({ displayWidth: width, displayHeight: height }: VideoFrame) {
+    const usual = this.#usual;
+    if (usual && Math.abs((usual.width * height) / (usual.height * width) - 1) <= SHAPE_TOLERANCE) {
+      return usual.width === width && usual.height === height ? undefined : usual;
+    }
+    this.#usual = { width, height };
+    return undefined;
   }
 
   async #copy(frame: VideoFrame, format: PixelFormat): Promise<Frame> {

@@ -1,5 +1,6 @@
 /** On the page: a video that the browser can play but WebCodecs cannot take, frame by frame. */
 import { MicroexprError } from "../errors.ts";
+import { ONLY_AUDIO } from "../platform.ts";
 import type { Frames } from "../types.ts";
 import type { Undecoded } from "./protocol.ts";
 
@@ -54,7 +55,9 @@ export async function openBySeeking(
   });
   Object.assign(video, { muted: true, playsInline: true, preload: "auto", src: url });
   // With sound that it knows, a browser loads a file whose pictures it cannot show.
-  const plays = (await happens(video, "onloadedmetadata")) && video.videoWidth > 0;
+  const loads = await happens(video, "onloadedmetadata");
+  const plays = loads && video.videoWidth > 0;
+  if (loads && !plays && !undecoded.format) throw new MicroexprError("input", ONLY_AUDIO);
   if (!plays || !(undecoded.timesMs || Number.isFinite(video.duration))) throw refusal(undecoded);
   const timesMs =
     undecoded.timesMs ??

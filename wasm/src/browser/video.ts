@@ -3,6 +3,7 @@ import {
   BlobSource,
   EncodedPacketSink,
   Input,
+  IsobmffInputFormat,
   type InputVideoTrack,
   MATROSKA,
   MP4,
@@ -12,14 +13,32 @@ import {
   WEBM,
 } from "mediabunny";
 import { MicroexprError } from "../errors.ts";
-import { type OpenSource, MIN_INTERVAL_MS } from "../platform.ts";
+import {
+  MIN_INTERVAL_MS,
+  ONE_PICTURE,
+  ONLY_AUDIO,
+  type OpenSource,
+  checkRate,
+} from "../platform.ts";
+import { checkEnding } from "../rules.ts";
 import type { TimedFrame } from "../types.ts";
+import { type Timing, fromZero, timingOf } from "./edits.ts";
 import { codecInWords, containerInWords } from "./formats.ts";
 import { PixelReader, matrixOf } from "./pixels.ts";
 import type { Undecoded } from "./protocol.ts";
 
-/** How far a whole file's frames may fall short of the length that its header states. */
-const LENGTH_TOLERANCE_S = 0.25;
+/** Workers have it, and TypeScript's types of a page do not. */
+declare class FileReaderSync {
+  readAsArrayBuffer(blob: Blob): ArrayBuffer;
+}
+
+/** A track, and what its container says of it. */
+interface Footage {
+  track: InputVideoTrack;
+  timing: Timing;
+  /** When each frame is shown, in that order. */
+  timesMs: number[];
+}
 
 function damaged(detail: string, cause?: unknown): MicroexprError {
   if (cause instanceof MicroexprError) return cause;
@@ -30,25 +49,20 @@ function damaged(detail: string, cause?: unknown): MicroexprError {
   );
 }
 
-/** In the order of showing. Frames before 0 are those that an edit list hides. */
-async function timesOf(track: InputVideoTrack): Promise<number[]> {
+async function timesOf(track: InputVideoTrack, timing: Timing): Promise<number[]> {
   const timesMs: number[] = [];
   const packets = new EncodedPacketSink(track).packets(undefined, undefined, {
     metadataOnly: true,
   });
-  for await (const { timestamp } of packets) if (timestamp >= 0) timesMs.push(1000 * timestamp);
+  for await (const { timestamp } of packets) {
+    const shownS = timing(timestamp);
+    if (shownS !== undefined) timesMs.push(1000 * shownS);
+  }
   return timesMs.sort((a, b) => a - b);
 }
 
-/** A demuxer that runs out of bytes ends as if the video did. */
-async function checkLength(input: Input): Promise<void> {
-  const [stated, found] = [await input.getDurationFromMetadata(), await input.computeDuration()];
-  if (stated === null || found >= stated - LENGTH_TOLERANCE_S) return;
-  throw damaged(`at ${found.toFixed(1)} of its ${stated.toFixed(1)} s`);
-}
-
-async function* decode(track: InputVideoTrack, timesMs: number[]): AsyncGenerator<TimedFrame> {
-  const reader = new PixelReader();
+async function* decode({ track, timing, timesMs }: Footage): AsyncGenerator<TimedFrame> {
+  const reader = new PixelReader({ keepsSize: true });
   const [startMs, endMs] = [timesMs[0], timesMs[timesMs.length - 1]];
   let count = 0;
   let ms = -Infinity;
@@ -57,12 +71,13 @@ async function* decode(track: InputVideoTrack, timesMs: number[]): AsyncGenerato
     const matrix = matrixOf(await track.getColorSpace());
     for await (const sample of new VideoSampleSink(track).samples()) {
       const { timestamp, rotation, flip } = sample;
-      const picture = timestamp >= 0 ? sample.toVideoFrame() : undefined;
+      const shownS = timing(timestamp);
+      const picture = shownS === undefined ? undefined : sample.toVideoFrame();
       sample.close();
       if (!picture) continue;
-      ms = Math.max(1000 * timestamp - startMs, ms + MIN_INTERVAL_MS);
+      ms = Math.max(1000 * shownS! - startMs, ms + MIN_INTERVAL_MS);
       yield { ...(await reader.take(picture)), matrix, rotation, mirrored: flip, ms };
-      count++;
+      if (++count === timesMs.length) return;
     }
   } catch (cause) {
     throw damaged(`near frame ${count}`, cause);
@@ -70,34 +85,50 @@ async function* decode(track: InputVideoTrack, timesMs: number[]): AsyncGenerato
   if (ms < endMs - startMs - MIN_INTERVAL_MS) throw damaged(`near frame ${count}`);
 }
 
-async function openTrack(input: Input, name: string | null): Promise<OpenSource | Undecoded> {
+async function findFootage(input: Input, file: Blob): Promise<Footage> {
   const track = await input.getPrimaryVideoTrack();
   if (!track) {
-    const advice = "if it is more than sound, it is cut off or damaged";
-    throw new MicroexprError("input", `the file has no video in it; ${advice}`);
+    if (await input.getPrimaryAudioTrack()) throw new MicroexprError("input", ONLY_AUDIO);
+    throw damaged("before its first frame");
   }
-  await checkLength(input);
-  const timesMs = await timesOf(track);
+  const isMp4 = (await input.getFormat()) instanceof IsobmffInputFormat;
+  const timing = isMp4 ? await timingOf(file, track.id) : fromZero;
+  const timesMs = await timesOf(track, timing);
   if (timesMs.length === 0) throw damaged("before its first frame");
-  if (await track.canDecode()) {
-    return { name, frames: decode(track, timesMs), totalFrames: timesMs.length };
-  }
+  if (timesMs.length === 1) throw new MicroexprError("input", ONE_PICTURE);
+  return { track, timing, timesMs };
+}
+
+async function openFootage(footage: Footage, name: string | null): Promise<OpenSource | Undecoded> {
+  const { track, timesMs } = footage;
+  if (await track.canDecode())
+    return { name, frames: decode(footage), totalFrames: timesMs.length };
   const codec = (await track.getCodec()) ?? (await track.getInternalCodecId());
   return { format: codecInWords(typeof codec === "string" ? codec : "unknown"), timesMs };
 }
 
-/** The file is let go of when `closing` aborts. */
+const meanFps = (timesMs: number[]) =>
+  Math.round((1e5 * (timesMs.length - 1)) / (timesMs[timesMs.length - 1] - timesMs[0])) / 100;
+
+/** The file is let go of when `closing` aborts. `isRetimed` tells that its own rate will not count. */
 export async function openVideo(
   file: Blob,
-  name: string | null,
-  closing: AbortSignal,
+  { name, isRetimed, closing }: { name: string | null; isRetimed: boolean; closing: AbortSignal },
 ): Promise<OpenSource | Undecoded> {
   const formats = [MP4, QTFF, WEBM, MATROSKA, MPEG_TS];
   const input = new Input({ source: new BlobSource(file), formats });
   closing.addEventListener("abort", () => input.dispose());
   try {
-    if (await input.canRead()) return await openTrack(input, name);
-    return { format: await containerInWords(file), timesMs: undefined };
+    checkEnding(
+      file.size,
+      (at, count) =>
+        new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(at, at + count))),
+    );
+    if (!(await input.canRead()))
+      return { format: await containerInWords(file), timesMs: undefined };
+    const footage = await findFootage(input, file);
+    if (!isRetimed) checkRate(meanFps(footage.timesMs));
+    return await openFootage(footage, name);
   } catch (cause) {
     throw damaged("in its header", cause);
   }

@@ -98,7 +98,8 @@ const services: WorkerServices = {
   async openVideo(id, file, name, fps) {
     const job = startJob(id);
     const animation = file.type.startsWith("image/") && (await openAnimation(file, name));
-    const opened = animation || (await openVideo(file, name, job.closing.signal));
+    const settings = { name, isRetimed: fps !== undefined, closing: job.closing.signal };
+    const opened = animation || (await openVideo(file, settings));
     if (!("frames" in opened)) return opened;
     job.source = retimed(opened, fps);
     return undefined;

@@ -1,10 +1,11 @@
 /** A video as the records that ../../command/hosted_source.c reads. */
 import { MicroexprError, statusOfError } from "../errors.ts";
 import { FORMATS, MATRICES, packedPlanes } from "../frame.ts";
-import { openVideo } from "../node/video.ts";
+import { probe } from "../node/probe.ts";
+import { decode } from "../node/video.ts";
 import type { TimedFrame } from "../types.ts";
 
-const FIELD_COUNT = 18;
+const FIELD_COUNT = 20;
 
 export type Feed = AsyncGenerator<Uint8Array<ArrayBuffer>, undefined>;
 
@@ -24,19 +25,17 @@ function frameRecord(frame: Required<TimedFrame>) {
     offset,
     stride,
   ]);
-  return record(0, [0, ms, ...picture, ...geometry, ...planes], frame.data);
+  return record(0, [0, 0, 0, ms, ...picture, ...geometry, ...planes], frame.data);
 }
 
 export async function* feedOf(path: string): Feed {
   try {
-    const { frames, totalFrames = 0 } = await openVideo(path, undefined);
-    yield record(0, [totalFrames]);
-    for await (const frame of frames) yield frameRecord(frame as Required<TimedFrame>);
+    const video = await probe(path);
+    yield record(0, [video.frameCount ?? 0, video.fps ?? 0, Number(video.isRaw)]);
+    for await (const frame of decode(path, video)) yield frameRecord(frame as Required<TimedFrame>);
     yield record(0, []);
   } catch (error) {
     if (!(error instanceof MicroexprError)) throw error;
-    // The command names the input itself, as its user did.
-    const message = error.message.replace(`${path}: `, "");
-    yield record(statusOfError(error), [], new TextEncoder().encode(message));
+    yield record(statusOfError(error), [], new TextEncoder().encode(error.message));
   }
 }

@@ -1,8 +1,11 @@
 /** Asks ffprobe what a video holds, and reads that as native/io/ffmpeg/ does. */
 import { execFile } from "node:child_process";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
 import { MicroexprError } from "../errors.ts";
+import { ONE_PICTURE, ONLY_AUDIO } from "../platform.ts";
+import { checkEnding } from "../rules.ts";
 import type { Frame } from "../types.ts";
 
 interface ProbedStream {
@@ -16,6 +19,7 @@ interface ProbedStream {
   color_space?: string;
   sample_aspect_ratio?: string;
   time_base: string;
+  avg_frame_rate?: string;
   nb_frames?: string;
   disposition: { attached_pic: number };
   side_data_list?: { displaymatrix?: string }[];
@@ -33,11 +37,16 @@ export interface Video {
   /** Seconds a tick, such as "1/15360". */
   timeBase: string;
   frameCount: number | undefined;
+  fps: number | undefined;
+  /** It has no timing of its own. */
+  isRaw: boolean;
   picture: Required<Omit<Frame, "data" | "layout" | "landmarks">>;
 }
 
 const MAX_FRAME_SIDE = 8192;
 const PLAYLISTS = /^(concat|dash|hls|imf|sdp|vobsub|avisynth|vapoursynth)$/;
+/** FFmpeg times these at 25 frames a second. */
+const RAW_STREAMS = /^(h26\d|hevc|vvc|m4v|mjpeg|mpegvideo|obu|av1|vc1|dirac|dnxhd)$/;
 
 /** Options that make FFmpeg take the path for a file, whatever its name, and open no network. */
 export function inputOptions(path: string): string[] {
@@ -86,10 +95,13 @@ function pictureOf(stream: ProbedStream): Video["picture"] {
   };
 }
 
-/** The largest video. Some programs store cover art as a video of one frame. */
+/** Some programs store cover art as a video of one frame, and Matroska does not count frames. */
+const mayBeCover = ({ nb_frames, codec_name = "" }: ProbedStream) =>
+  nb_frames ? nb_frames === "1" : ["mjpeg", "png"].includes(codec_name);
+
+/** The largest video. */
 function chooseStream(streams: ProbedStream[]): ProbedStream | undefined {
-  const pixels = (stream: ProbedStream) =>
-    stream.nb_frames === "1" ? 0 : stream.width * stream.height;
+  const pixels = (stream: ProbedStream) => (mayBeCover(stream) ? 0 : stream.width * stream.height);
   return streams
     .filter(({ codec_type, disposition }) => codec_type === "video" && !disposition.attached_pic)
     .sort((first, second) => pixels(second) - pixels(first))[0];
@@ -102,23 +114,42 @@ async function runProbe(path: string): Promise<Probed> {
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code === "ENOENT") throw missingProgram("ffprobe", cause);
     const problem = "this is another kind of file, or is cut off or damaged";
-    throw new MicroexprError("input", `${path}: expected a video, but ${problem}`, { cause });
+    throw new MicroexprError("input", `expected a video, but ${problem}`, { cause });
   }
 }
 
+function checkWhole(path: string): void {
+  let fd: number | undefined;
+  try {
+    const file = (fd = openSync(path, "r"));
+    checkEnding(fstatSync(file).size, (at, count) => {
+      const bytes = new Uint8Array(count);
+      return bytes.subarray(0, readSync(file, bytes, 0, count, at));
+    });
+  } catch (cause) {
+    if (cause instanceof MicroexprError) throw cause;
+    throw new MicroexprError("system", `it cannot be read: ${(cause as Error).message}`, { cause });
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+/** Its errors do not name the file. */
 export async function probe(path: string): Promise<Video> {
-  const refusal = (why: string) => new MicroexprError("input", `${path}: ${why}`);
+  const refusal = (why: string) => new MicroexprError("input", why);
+  checkWhole(path);
   const { format, streams } = await runProbe(path);
   const stream = chooseStream(streams);
   if (PLAYLISTS.test(format.format_name))
     throw refusal("this is a playlist; give the video itself");
-  if (/^image2|_pipe$/.test(format.format_name)) {
-    throw refusal("this is a single picture; give a video, or a folder of two or more frames");
+  if (/^image2|_pipe$/.test(format.format_name)) throw refusal(ONE_PICTURE);
+  if (!stream) {
+    const hasAudio = streams.some(({ codec_type }) => codec_type === "audio");
+    throw refusal(hasAudio ? ONLY_AUDIO : "this file has no video in it");
   }
-  if (!stream) throw refusal("this file has no video in it; a video of a face is needed");
   if (Math.max(stream.width, stream.height) > MAX_FRAME_SIDE) {
     const size = `${stream.width} x ${stream.height} pixels is over the limit of ${MAX_FRAME_SIDE}`;
-    throw new MicroexprError("limit", `${path}: a frame of ${size}; scale it down`);
+    throw new MicroexprError("limit", `a frame of ${size}; scale it down`);
   }
   if (!stream.pix_fmt || stream.width === 0) {
     throw refusal(`its video (${stream.codec_name}) is damaged, or this FFmpeg cannot decode it`);
@@ -128,6 +159,8 @@ export async function probe(path: string): Promise<Video> {
     streamIndex: stream.index,
     timeBase: stream.time_base,
     frameCount: Number(stream.nb_frames) || undefined,
+    fps: ratioOf(stream.avg_frame_rate) || undefined,
+    isRaw: RAW_STREAMS.test(format.format_name),
     picture: pictureOf(stream),
   };
 }

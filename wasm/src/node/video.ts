@@ -4,7 +4,15 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { MicroexprError } from "../errors.ts";
 import { extentOf, packedPlanes } from "../frame.ts";
-import { MIN_INTERVAL_MS, type OpenSource } from "../platform.ts";
+import {
+  MIN_INTERVAL_MS,
+  ONE_PICTURE,
+  type OpenSource,
+  SHAPE_TOLERANCE,
+  checkRate,
+  needsRate,
+  retimed,
+} from "../platform.ts";
 import type { TimedFrame } from "../types.ts";
 import { type Video, inputOptions, missingProgram, probe, ratioOf } from "./probe.ts";
 
@@ -12,13 +20,27 @@ const FFMPEG_FORMATS = { I420: "yuv420p", NV12: "nv12", GREY: "gray", RGBA: "rgb
 const MAX_LOG_LENGTH = 1 << 16;
 
 /**
+ * Every frame comes at the first one's size. One of another shape, as when a phone is turned during
+ * a call, is fitted into it and not stretched. FFmpeg cannot pad to an odd size.
+ */
+function conversionOf({ width, height, pixelAspect, limitedRange, format }: Video["picture"]) {
+  const range = limitedRange ? "limited" : "full";
+  const scale = (size: string) =>
+    `scale=${size}:flags=bilinear:in_range=${range}:out_range=${range}`;
+  const pixels = `format=${FFMPEG_FORMATS[format]}`;
+  if (width % 2 || height % 2) return `${scale(`${width}:${height}`)},${pixels}`;
+  const shape = (pixelAspect * width) / height;
+  const fit = (side: number, share: string) =>
+    `'if(lt(${share},${1 - SHAPE_TOLERANCE}),2*ceil(${side / 2}*${share}),${side})'`;
+  const size = `${fit(width, `dar/${shape}`)}:${fit(height, `${shape}/dar`)}`;
+  return `${scale(size)},${pixels},pad=${width}:${height}`;
+}
+
+/**
  * Raw video has no timestamps, so a second output lists them. It comes first, so that a frame's
  * line is never held up behind pixels that are waiting to be read.
  */
 function decodingOptions(path: string, { streamIndex, timeBase, picture }: Video): string[] {
-  const range = picture.limitedRange ? "limited" : "full";
-  const size = `${picture.width}:${picture.height}`;
-  const convert = `scale=${size}:flags=bilinear:in_range=${range}:out_range=${range}`;
   const everyFrame = [
     "-map",
     `0:${streamIndex}`,
@@ -39,7 +61,7 @@ function decodingOptions(path: string, { streamIndex, timeBase, picture }: Video
       "framecrc",
       "pipe:3",
     ],
-    ...[...everyFrame, "-vf", `${convert},format=${FFMPEG_FORMATS[picture.format]}`],
+    ...[...everyFrame, "-vf", conversionOf(picture)],
     ...["-f", "rawvideo", "pipe:1"],
   ];
 }
@@ -77,11 +99,8 @@ async function* timestampsOf(
   }
 }
 
-async function* decode(
-  path: string,
-  video: Video,
-  fps: number | undefined,
-): AsyncGenerator<TimedFrame> {
+/** Its errors do not name the file. */
+export async function* decode(path: string, video: Video): AsyncGenerator<TimedFrame> {
   const ffmpeg = spawn("ffmpeg", decodingOptions(path, video), {
     stdio: ["ignore", "pipe", "pipe", "pipe"],
   });
@@ -100,7 +119,7 @@ async function* decode(
     for await (const data of blocksOf(pixels, extentOf(packedPlanes(format, width, height)))) {
       const { value: ms } = await timestamps.next();
       if (ms === undefined) continue; // ffmpeg has failed, and its status will say so
-      yield { ...video.picture, data, ms: fps ? (count * 1000) / fps : ms };
+      yield { ...video.picture, data, ms };
       count++;
     }
     const status = await ending;
@@ -108,14 +127,38 @@ async function* decode(
     // Some containers report a cut only in the log.
     if (status === 0 && !log.includes(`${video.container} @`)) return;
     const problem = `the video is cut off or damaged near frame ${count}; copy or export it again`;
-    throw new MicroexprError("input", `${path}: ${problem} (ffmpeg: ${log.split("\n")[0]})`);
+    throw new MicroexprError("input", `${problem} (ffmpeg: ${log.split("\n")[0]})`);
   } finally {
     ffmpeg.kill("SIGKILL");
     times.destroy();
   }
 }
 
+function failIn(path: string, error: unknown): never {
+  if (!(error instanceof MicroexprError)) throw error;
+  throw new MicroexprError(error.code, `${path}: ${error.message}`, { cause: error.cause });
+}
+
+async function* clipOf(path: string, video: Video): AsyncGenerator<TimedFrame> {
+  let count = 0;
+  try {
+    for await (const frame of decode(path, video)) {
+      count++;
+      yield frame;
+    }
+    if (count === 1) throw new MicroexprError("input", ONE_PICTURE);
+  } catch (error) {
+    failIn(path, error);
+  }
+}
+
 export async function openVideo(path: string, fps: number | undefined): Promise<OpenSource> {
-  const video = await probe(path);
-  return { name: path, frames: decode(path, video, fps), totalFrames: video.frameCount };
+  try {
+    const video = await probe(path);
+    if (!fps && video.isRaw) throw new MicroexprError("input", needsRate("a raw stream"));
+    if (!fps && video.fps) checkRate(video.fps);
+    return retimed({ name: path, frames: clipOf(path, video), totalFrames: video.frameCount }, fps);
+  } catch (error) {
+    failIn(path, error);
+  }
 }
