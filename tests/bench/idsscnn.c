@@ -1,7 +1,7 @@
 /* bench_idsscnn REPEATS SAMPLES THREADS SPATIAL_SAMPLES, where only the first SPATIAL_SAMPLES have
  * both streams. In: the weights, the inputs and the labels. Out: what each sample gives at each
- * output node; then, unless THREADS is 0, the gradient and the weights after REPEATS steps of SGD.
- * The time is that of a step, or else that of running the first sample. */
+ * output node; then the gradient, and the weights after REPEATS steps of SGD. The time is that of a
+ * step. */
 #include "support/driver.h"
 
 #include "base/memory.h"
@@ -21,22 +21,8 @@ typedef struct {
     mx_batch batch;
     int spatial_samples, repeats;
     float *inputs, *labels;
-    mx_runner *runner;
     mx_trainer *trainer;
 } experiment;
-
-static void read_into(void *values, int count) {
-    require(count == 0 || fread(values, sizeof(float), (size_t)count, stdin) == (size_t)count,
-            "the input ends early");
-}
-
-static float *read_floats(int count) {
-    mx_error error;
-    float *values = mx_allocate((size_t)count, sizeof *values, &error);
-    require(values != NULL, error.message);
-    read_into(values, count);
-    return values;
-}
 
 static void write_trained(experiment *job, mx_trained what) {
     mx_trainer_export(job->trainer, what, &job->graph);
@@ -72,24 +58,14 @@ static void write_outputs(void *context, int sample, const mx_runner *runner) {
             write_floats(mx_runner_output(runner, i), (size_t)mx_shape_size(graph->nodes[i].shape));
 }
 
-static void run_first(void *context) {
-    float *inputs[MX_STREAM_COUNT];
-    load(context, 0, 0, inputs);
-    mx_runner_run(((experiment *)context)->runner, (const float *const *)inputs);
-}
-
-static float infer(experiment *job) {
+static void infer(const experiment *job) {
     mx_error error;
     mx_network *network;
     require(
         mx_network_open(&job->graph, mx_best_simd(), &network, &error) &&
-            mx_runner_open(network, &job->runner, &error) &&
             mx_network_run_batch(network, &(mx_parallel){0}, &job->batch, write_outputs, &error),
         error.message);
-    float ms = fastest_ms(run_first, job, job->repeats);
-    mx_runner_close(job->runner);
     mx_network_close(network);
-    return ms;
 }
 
 static void take_step(void *context) {
@@ -128,14 +104,14 @@ int main(int count, char **words) {
     require(mx_idsscnn_build(&settings, &job.graph, &error), error.message);
     for (int i = 0; i < job.graph.node_count; i++) {
         const mx_node *node = &job.graph.nodes[i];
-        read_into((void *)node->kernel.data, node->kernel.count);
-        read_into((void *)node->bias.data, node->bias.count);
+        read_into((void *)node->kernel.data, (size_t)node->kernel.count);
+        read_into((void *)node->bias.data, (size_t)node->bias.count);
     }
-    job.inputs = read_floats(job.batch.count * MX_STREAM_COUNT * INPUT_VALUES);
-    job.labels = read_floats(job.batch.count);
+    job.inputs = read_floats((size_t)job.batch.count * MX_STREAM_COUNT * INPUT_VALUES);
+    job.labels = read_floats((size_t)job.batch.count);
 
-    float ms = infer(&job);
-    if (threads > 0) ms = train(&job, threads);
+    infer(&job);
+    float ms = train(&job, threads);
     write_floats(&ms, 1);
     mx_free(job.inputs);
     mx_free(job.labels);

@@ -12,22 +12,9 @@ typedef struct {
     mx_knn *knn;
 } search_job;
 
-static void *new_block(size_t count) {
-    mx_error error;
-    void *block = mx_allocate(count, sizeof(float), &error);
-    require(block, error.message);
-    return block;
-}
-
-static float *read_floats(size_t count) {
-    float *values = new_block(count);
-    require(fread(values, sizeof *values, count, stdin) == count, "the input ends early");
-    return values;
-}
-
 static int *read_ints(size_t count) {
     float *values = read_floats(count);
-    int *whole = new_block(count);
+    int *whole = new_items(count, sizeof *whole);
     for (size_t i = 0; i < count; i++) whole[i] = (int)values[i];
     mx_free(values);
     return whole;
@@ -71,7 +58,7 @@ int main(int count, char **words) {
     const mx_knn_room room = {job.search.swarm.particles, 1};
     require(mx_knn_open(&job.rows, room, mx_best_simd(), &job.knn, &error) &&
                 mx_pso(&job.search, (mx_subset_judge){judge_aloud, &job, width},
-                       new_block((size_t)width), &again, &error),
+                       new_items((size_t)width, 1), &again, &error),
             error.message);
     for (int i = 0; i < again.iterations; i++)
         require(again.fitness[i] == job.selection.convergence.fitness[i], "the searches differ");

@@ -2,7 +2,6 @@
  * (feature or -1 for a leaf, threshold or value, missing goes left), then the rows; margins out. */
 #include "support/driver.h"
 
-#include "base/memory.h"
 #include "learn/trees.h"
 
 typedef struct {
@@ -11,22 +10,11 @@ typedef struct {
     float *rows, *scratch, *margins;
 } predict_job;
 
-static float *new_floats(size_t count) {
-    mx_error error;
-    float *values = mx_allocate(count, sizeof *values, &error);
-    require(values, error.message);
-    return values;
-}
-
-static void read_floats(float *values, size_t count) {
-    require(fread(values, sizeof *values, count, stdin) == count, "the input ends early");
-}
-
 /* Nodes below a leaf are NaN. */
 static void read_tree(mx_trees *trees, int tree) {
     for (int node = 0; node < 2 * mx_trees_leaves_each(trees) - 1; node++) {
         float fields[3];
-        read_floats(fields, 3);
+        read_into(fields, 3);
         if (fields[0] < 0) mx_trees_set_leaf(trees, tree, node, fields[1]);
         if (fields[0] >= 0)
             mx_trees_set_split(trees, tree, node,
@@ -54,10 +42,9 @@ int main(int count, char **words) {
     for (int tree = 0; tree < shape.count; tree++) read_tree(&job.trees, tree);
     size_t values = (size_t)job.row_count * (size_t)shape.feature_count;
     size_t margins = (size_t)job.row_count * (size_t)shape.class_count;
-    job.rows = new_floats(values);
+    job.rows = read_floats(values);
     job.margins = new_floats(margins);
     job.scratch = new_floats(mx_trees_scratch_floats(&job.trees));
-    read_floats(job.rows, values);
 
     float ms = fastest_ms(predict, &job, argument(count, words, 1));
     write_floats(job.margins, margins);

@@ -1,10 +1,11 @@
-"""The paper's 1,500 trees beside XGBoost's own predictor, by its fastest route from Python."""
+"""The paper's 1,500 trees beside XGBoost's own predictor, through its C interface."""
 
 import json
+import tempfile
 
 import numpy as np
 import xgboost
-from support.harness import drive, fastest, report
+from support.harness import drive, drive_peer, report
 
 ROUNDS, DEPTH, FEATURES, CLASSES, ROWS, REPEATS = 500, 3, 280, 3, 1024, 5
 MARGIN_ALLOWANCE = 1e-5
@@ -33,24 +34,24 @@ booster = xgboost.train(settings, xgboost.DMatrix(rows, labels), ROUNDS)
 trees = np.stack([heap_order(dump) for dump in booster.get_dump(dump_format="json")])
 
 
-def compare(batch: int, manner: str) -> None:
-    def predict() -> list[np.ndarray]:
-        starts = range(0, ROWS, batch)
-        return [booster.inplace_predict(rows[i : i + batch], predict_type="margin") for i in starts]
-
-    arguments = [REPEATS, len(trees), DEPTH, FEATURES, CLASSES, ROWS, batch]
-    ours, ms = drive("trees", arguments, np.concatenate([trees.ravel(), rows.ravel()]))
-    theirs, peer_ms = fastest(predict, REPEATS)
-    difference = np.abs(ours - np.concatenate(theirs).ravel()).max()
+def compare(model: str, batch: int, manner: str) -> None:
+    shape = [FEATURES, CLASSES, ROWS, batch]
+    given = np.concatenate([trees.ravel(), rows.ravel()])
+    ours, ms = drive("trees", [REPEATS, len(trees), DEPTH, *shape], given)
+    theirs, peer_ms = drive_peer("xgboost_predict", [model, REPEATS, *shape], rows)
+    difference = np.abs(ours - theirs).max()
     report(
         f"{len(trees):,} trees, {ROWS:,} rows {manner}",
-        "XGBoost, from Python",
+        "XGBoost, from C",
         ms=ms,
         peer_ms=peer_ms,
         answers=f"margins differ by at most {difference:.1g}",
         as_good=difference <= MARGIN_ALLOWANCE,
+        goal=2,
     )
 
 
-compare(1, "one by one")
-compare(ROWS, "in a batch")
+with tempfile.NamedTemporaryFile(suffix=".ubj") as file:
+    booster.save_model(file.name)
+    compare(file.name, 1, "one by one")
+    compare(file.name, ROWS, "in a batch")

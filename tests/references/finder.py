@@ -20,11 +20,15 @@ ASTRONAUT = data.astronaut()
 FACE_CENTRE, FACE_SIDE = np.array([224.0, 124.0]), 100
 
 
-def open_litert(network: str) -> Interpreter:
+def tflite_bytes(network: str) -> bytes:
     loader = (PACKAGE / "face_mesh_solution_packed_assets_loader.js").read_text()
     place = re.search(TFLITE_NAMES[network] + r'", "start": (\d+), "end": (\d+)', loader)
     assets = (PACKAGE / "face_mesh_solution_packed_assets.data").read_bytes()
-    interpreter = Interpreter(model_content=assets[int(place[1]) : int(place[2])], num_threads=1)
+    return assets[int(place[1]) : int(place[2])]
+
+
+def open_litert(network: str) -> Interpreter:
+    interpreter = Interpreter(model_content=tflite_bytes(network), num_threads=1)
     interpreter.allocate_tensors()
     return interpreter
 
@@ -45,7 +49,7 @@ def probe(build: Path, arguments: list, given: np.ndarray) -> list[dict]:
 
 def probe_picture(build: Path, picture: np.ndarray) -> dict:
     height, width = picture.shape[:2]
-    return probe(build, ["faces", width, height], cv2.cvtColor(picture, cv2.COLOR_RGB2RGBA))[0]
+    return probe(build, [width, height], cv2.cvtColor(picture, cv2.COLOR_RGB2RGBA))[0]
 
 
 def find_faces(build: Path, picture: np.ndarray) -> list[dict]:
@@ -64,8 +68,11 @@ def network_input(network: str) -> np.ndarray:
 def compare_network(build: Path, network: str) -> list[float]:
     """For each output, the largest difference over the largest value."""
     values = network_input(network)
-    ours = sorted(probe(build, ["network", network, 1], values)[0]["outputs"], key=len)
-    pairs = zip(ours, run_litert(open_litert(network), values), strict=True)
+    command = [build / "tests/bench/bench_network", build / "finder.gguf", "microexpr-finder"]
+    printed = subprocess.check_output([*command, network, "1"], input=values.tobytes())
+    theirs = run_litert(open_litert(network), values)
+    ours = np.split(np.frombuffer(printed, np.float32)[:-1], [len(theirs[0])])
+    pairs = zip(ours, theirs, strict=True)
     return [float(np.abs(our - their).max() / np.abs(their).max()) for our, their in pairs]
 
 

@@ -1,56 +1,13 @@
-/* Shows finder.py what the command line keeps to itself. Each mode prints lines of JSON.
- *
- *     finder_probe FINDER.gguf network NAME RUNS    < floats: the outputs, and the time of a run
- *     finder_probe FINDER.gguf faces WIDTH HEIGHT   < RGBA frames: every face of each */
+/* Shows finder.py what the command line keeps to itself: `finder_probe FINDER.gguf WIDTH HEIGHT`
+ * takes RGBA frames, and prints every face of each as a line of JSON. */
 #include "../bench/support/driver.h"
 
 #include "base/memory.h"
 #include "face/finder.h"
-#include "face/finder_file.h"
-#include "model/graph_file.h"
-#include "nn/network.h"
-
-#include <string.h>
 
 enum { MAX_FINDER_BYTES = 4 << 20 };
 
 static mx_error error;
-
-static void print_floats(const float *values, int count) {
-    for (int index = 0; index < count; index++) printf("%c%.9g", index ? ',' : '[', values[index]);
-    putchar(']');
-}
-
-typedef struct {
-    mx_runner *runner;
-    const float *input;
-} run_job;
-
-static void run(void *context) {
-    run_job *job = context;
-    mx_runner_run(job->runner, &job->input);
-}
-
-static void probe_network(const mx_graph *graph, int runs) {
-    mx_network *network;
-    mx_runner *runner;
-    require(mx_network_open(graph, mx_best_simd(), &network, &error), error.message);
-    require(mx_runner_open(network, &runner, &error), error.message);
-    size_t count = (size_t)mx_shape_size(graph->nodes[0].shape);
-    float *input = mx_allocate(count, sizeof *input, &error);
-    require(input && fread(input, sizeof *input, count, stdin) == count, "the input ends early");
-
-    printf("{\"ms\":%g,\"outputs\":", fastest_ms(run, &(run_job){runner, input}, runs));
-    for (int node = 0, printed = 0; node < graph->node_count; node++) {
-        if (!graph->nodes[node].is_output) continue;
-        putchar(printed++ ? ',' : '[');
-        print_floats(mx_runner_output(runner, node), mx_shape_size(graph->nodes[node].shape));
-    }
-    puts("]}");
-    mx_free(input);
-    mx_runner_close(runner);
-    mx_network_close(network);
-}
 
 static void print_mesh(mx_face_window window, const mx_mesh *mesh) {
     mx_head_pose pose = mx_mesh_pose(mesh);
@@ -99,25 +56,15 @@ static void probe_faces(const mx_finder *finder, int width, int height) {
 
 int main(int count, char **arguments) {
     static uint8_t bytes[MAX_FINDER_BYTES];
-    require(count == 5, "expected four arguments");
+    require(count == 4, "expected three arguments");
     FILE *file = fopen(arguments[1], "rb");
     require(file != NULL, "cannot open the finder's file");
     size_t size = fread(bytes, 1, sizeof bytes, file);
     (void)fclose(file);
 
-    if (strcmp(arguments[2], "network") == 0) {
-        mx_gguf *gguf;
-        mx_graph graph;
-        require(mx_gguf_open(bytes, size, MX_FINDER_ARCHITECTURE, &gguf, &error), error.message);
-        require(mx_graph_read(gguf, arguments[3], &graph, &error), error.message);
-        probe_network(&graph, argument(count, arguments, 4));
-        mx_graph_free(&graph);
-        mx_gguf_close(gguf);
-    } else {
-        mx_finder *finder;
-        require(mx_finder_open(bytes, size, &finder, &error), error.message);
-        probe_faces(finder, argument(count, arguments, 3), argument(count, arguments, 4));
-        mx_finder_close(finder);
-    }
+    mx_finder *finder;
+    require(mx_finder_open(bytes, size, &finder, &error), error.message);
+    probe_faces(finder, argument(count, arguments, 2), argument(count, arguments, 3));
+    mx_finder_close(finder);
     return 0;
 }

@@ -107,7 +107,6 @@ class Experiment:
         return outputs.detach().numpy()
 
     def run_ours(self, repeats: int, threads: int) -> Ours:
-        """With no threads, it does not train."""
         samples = len(self.flows)
         values, ms = drive("idsscnn", [repeats, samples, threads, len(self.pictures)], self.given)
         outputs, trained = np.split(values, [samples * (2 * MAP_VALUES + FEATURES + CLASSES)])

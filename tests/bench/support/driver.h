@@ -3,6 +3,7 @@
 #ifndef MX_TESTS_BENCH_SUPPORT_DRIVER_H
 #define MX_TESTS_BENCH_SUPPORT_DRIVER_H
 
+#include "base/memory.h"
 #include "image/plane.h"
 
 #include <math.h>
@@ -21,6 +22,26 @@ static inline int argument(int count, char **words, int index) {
     return (int)strtol(words[index], NULL, 10);
 }
 
+static inline void *new_items(size_t count, size_t item_size) {
+    mx_error error;
+    void *items = mx_allocate(count, item_size, &error);
+    require(items != NULL, error.message);
+    return items;
+}
+
+static inline float *new_floats(size_t count) { return new_items(count, sizeof(float)); }
+
+static inline void read_into(float *values, size_t count) {
+    require(count == 0 || fread(values, sizeof *values, count, stdin) == count,
+            "the input ends early");
+}
+
+static inline float *read_floats(size_t count) {
+    float *values = new_floats(count);
+    read_into(values, count);
+    return values;
+}
+
 static inline mx_plane new_plane(int width, int height) {
     mx_plane plane;
     mx_error error;
@@ -30,10 +51,7 @@ static inline mx_plane new_plane(int width, int height) {
 
 static inline mx_plane read_plane(int width, int height) {
     mx_plane plane = new_plane(width, height);
-    for (int y = 0; y < height; y++)
-        require(fread(mx_plane_row(&plane, y), sizeof(float), (size_t)width, stdin) ==
-                    (size_t)width,
-                "the input ends early");
+    for (int y = 0; y < height; y++) read_into(mx_plane_row(&plane, y), (size_t)width);
     return plane;
 }
 

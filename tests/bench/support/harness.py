@@ -54,13 +54,22 @@ def fastest(work: Callable[[], Result], repeats: int) -> tuple[Result, float]:
     return result, min(times)
 
 
-def drive(name: str, arguments: list[int], floats: np.ndarray) -> tuple[np.ndarray, float]:
-    """Runs tests/bench/NAME.c (see driver.h), and gives its results and its milliseconds."""
-    command = [BUILD / "tests" / "bench" / f"bench_{name}", *arguments]
+def run_driver(program: str, arguments: list, floats: np.ndarray, side: str):
+    command = [BUILD / "tests" / "bench" / program, *arguments]
     cost = measure(command, floats.astype(np.float32).tobytes())
-    peaks_mb["mb"] = max(peaks_mb["mb"], cost.mb)
+    peaks_mb[side] = max(peaks_mb[side], cost.mb)
     values = np.frombuffer(cost.printed, np.float32)
     return values[:-1], float(values[-1])
+
+
+def drive(name: str, arguments: list, floats: np.ndarray) -> tuple[np.ndarray, float]:
+    """Runs tests/bench/NAME.c (see driver.h), and gives its results and its milliseconds."""
+    return run_driver(f"bench_{name}", arguments, floats, "mb")
+
+
+def drive_peer(name: str, arguments: list, floats: np.ndarray) -> tuple[np.ndarray, float]:
+    """The same for tests/bench/peers/NAME.c."""
+    return run_driver(f"peer_{name}", arguments, floats, "peerMb")
 
 
 def report(

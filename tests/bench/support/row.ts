@@ -26,6 +26,7 @@ export interface Row {
 
 export interface Cost {
   stdout: string;
+  bytes: Buffer;
   /** Processor time, children's included. */
   ms: number;
   wallMs: number;
@@ -37,8 +38,8 @@ export interface Cost {
 export function measure(command: string, args: Argument[], options?: RunOptions): Cost {
   const file = join(scratch(), "cost.json");
   const wrapper = join(buildFolder, "tests", "bench", "bench_measure");
-  const { stdout } = runOk(wrapper, [file, command, ...args], options);
-  return { ...(JSON.parse(readFileSync(file, "utf8")) as Cost), stdout };
+  const { stdout, bytes } = runOk(wrapper, [file, command, ...args], options);
+  return { ...(JSON.parse(readFileSync(file, "utf8")) as Cost), stdout, bytes };
 }
 
 export function report(row: Row): void {
