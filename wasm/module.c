@@ -3,6 +3,7 @@
 #include "module.h"
 
 #include "base/memory.h"
+#include "pipeline/backbone_input.h"
 
 mx_error module_error;
 mx_frame module_frame;
@@ -40,6 +41,7 @@ MX_EXPORT(mx_analyzer *, open_stream, bool single, bool finds_faces, float sensi
     settings.finder = finds_faces ? finder : NULL;
     settings.sensitivity = sensitivity;
     settings.evidence = evidence;
+    settings.runs_backbones = true;
     mx_analyzer *stream = NULL;
     return mx_analyzer_open(model, &settings, &stream, &module_error) ? stream : NULL;
 }
@@ -110,6 +112,33 @@ MX_EXPORT(const double *, next_event, mx_analyzer *stream) {
 static double *put_address(double *at, const void *address) {
     *at++ = (double)(uintptr_t)address;
     return at;
+}
+
+/* The addresses of its name and its hash, then its input's shape. NULL past the last. */
+MX_EXPORT(const double *, backbone_at, int index) {
+    const mx_backbone *backbone = mx_model_backbone(model, index);
+    if (!backbone) return NULL;
+    double *at = put_address(put_address(record, backbone->name), backbone->sha256);
+    *at++ = 1;
+    if (!backbone->channels_last) *at++ = 3;
+    *at++ = backbone->height;
+    *at++ = backbone->width;
+    if (backbone->channels_last) *at = 3;
+    return record;
+}
+
+/* The backbone's index, then its input's address and length. */
+MX_EXPORT(const double *, next_request, mx_analyzer *stream) {
+    mx_request request;
+    if (!mx_analyzer_next_request(stream, &request)) return NULL;
+    record[0] = request.backbone;
+    *put_address(record + 1, request.input) =
+        (double)mx_backbone_input_floats(mx_model_backbone(model, request.backbone));
+    return record;
+}
+
+MX_EXPORT(bool, answer_request, mx_analyzer *stream, const float *features, size_t count) {
+    return mx_analyzer_answer(stream, features, count, &module_error);
 }
 
 /* The sizes and addresses of the evidence for the event last taken, then its film's moments. */

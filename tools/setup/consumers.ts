@@ -7,7 +7,7 @@ import { run } from "./process.js";
 const PROJECT = join(repository, "tools", "environments", "consumers");
 
 /**
- * The node_modules with the bundlers and checkers that the packed file is tried with. They are not
+ * The node_modules with the bundlers, checkers and optional peer that the packed file is tried with. They are not
  * among this project's packages, all of which an install from git has to download.
  */
 export function consumerTools(): string {

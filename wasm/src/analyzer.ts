@@ -1,6 +1,6 @@
 /** The analyzer, working on the thread that calls it. */
 import { loadFiles } from "./assets.ts";
-import { Core, type Vocabulary } from "./core.ts";
+import { type BackboneRecord, type Backbones, Core, type Vocabulary } from "./core.ts";
 import { MicroexprError, disposedError, settle } from "./errors.ts";
 import { type OpenSource, type Platform, openSource } from "./platform.ts";
 import { type Findings, Stream } from "./stream.ts";
@@ -21,29 +21,46 @@ const SLICE_MS = 30;
 
 export type AnalyzerSettings = Pick<AnalyzerOptions, "sensitivity" | "evidence">;
 
+export type BackboneOpener = (
+  records: BackboneRecord[],
+  options: AnalyzerOptions,
+  platform: Platform,
+) => Promise<Backbones>;
+
 export class LocalAnalyzer implements Analyzer {
   readonly classes: Vocabulary["classes"];
   readonly actionUnits: Vocabulary["actionUnits"];
   readonly #platform: Platform;
   readonly #settings: AnalyzerSettings;
+  readonly #backbones: Backbones | undefined;
   #core: Core | undefined;
   #live: Stream | undefined;
 
-  static async create(options: AnalyzerOptions, platform: Platform): Promise<LocalAnalyzer> {
+  static async create(
+    options: AnalyzerOptions,
+    platform: Platform,
+    openBackbones: BackboneOpener,
+  ): Promise<LocalAnalyzer> {
     const files = await loadFiles(options, platform);
     const core = await Core.load(files.wasm);
-    return new LocalAnalyzer(core, core.openNetworks(files), platform, options);
+    const vocabulary = core.openNetworks(files);
+    const records = core.backbones();
+    const backbones =
+      records.length > 0 ? await openBackbones(records, options, platform) : undefined;
+    return new LocalAnalyzer(core, vocabulary, backbones, platform, options);
   }
 
   private constructor(
     core: Core,
     vocabulary: Vocabulary,
+    backbones: Backbones | undefined,
     platform: Platform,
     { sensitivity, evidence }: AnalyzerSettings,
   ) {
     this.classes = vocabulary.classes;
     this.actionUnits = vocabulary.actionUnits;
     this.#core = core;
+    this.#backbones = backbones;
     this.#platform = platform;
     this.#settings = { sensitivity, evidence };
   }
@@ -53,12 +70,10 @@ export class LocalAnalyzer implements Analyzer {
     return this.run(await openSource(source, options, this.#platform), options);
   }
 
-  push(picture: Picture, ms: number): Promise<ExpressionEvent[]> {
+  async push(picture: Picture, ms: number): Promise<ExpressionEvent[]> {
     const frame = picture as Frame; // the stream refuses anything else
-    return settle(() => {
-      this.#live ??= this.#openStream(false, !frame?.landmarks);
-      return this.#live.push(frame, ms).events;
-    });
+    this.#live ??= this.#openStream(false, !frame?.landmarks);
+    return (await this.#live.push(frame, ms)).events;
   }
 
   faces(): Promise<Face[]> {
@@ -68,22 +83,28 @@ export class LocalAnalyzer implements Analyzer {
     });
   }
 
-  flush(): Promise<ExpressionEvent[]> {
-    return settle(() => {
-      try {
-        return this.#live?.flush().events ?? [];
-      } finally {
-        this.#closeLive();
-      }
-    });
+  async flush(): Promise<ExpressionEvent[]> {
+    this.#usableCore();
+    const ending = this.#live;
+    this.#live = undefined;
+    try {
+      return (await ending?.flush())?.events ?? [];
+    } finally {
+      ending?.close();
+    }
   }
 
   reset(): Promise<void> {
-    return settle(() => this.#closeLive());
+    return settle(() => {
+      this.#usableCore();
+      this.#live?.close();
+      this.#live = undefined;
+    });
   }
 
   /** Nothing else refers to the module's instance, so all of its memory goes with it. */
   dispose(): void {
+    this.#backbones?.close();
     this.#core = this.#live = undefined;
   }
 
@@ -94,13 +115,8 @@ export class LocalAnalyzer implements Analyzer {
 
   #openStream(single: boolean, findsFaces: boolean): Stream {
     const { sensitivity, evidence = false } = this.#settings;
-    return new Stream(this.#usableCore(), this, { single, findsFaces, sensitivity, evidence });
-  }
-
-  #closeLive(): void {
-    this.#usableCore();
-    this.#live?.close();
-    this.#live = undefined;
+    const settings = { single, findsFaces, sensitivity, evidence, backbones: this.#backbones };
+    return new Stream(this.#usableCore(), this, settings);
   }
 
   async run({ name, frames, totalFrames }: OpenSource, options: AnalyzeOptions): Promise<Result> {
@@ -119,7 +135,7 @@ export class LocalAnalyzer implements Analyzer {
         signal?.throwIfAborted();
         stream ??= this.#openStream(single, !landmarks && !frame?.landmarks);
         const points = landmarks?.[landmarks.length === 1 ? 0 : count] ?? undefined;
-        const ended = stream.push(frame, frame?.ms, points);
+        const ended = await stream.push(frame, frame?.ms, points);
         keep(ended);
         count++;
         const { events } = ended;
@@ -130,7 +146,7 @@ export class LocalAnalyzer implements Analyzer {
       }
       signal?.throwIfAborted();
       if (!stream) throw new MicroexprError("input", "expected frames, but the source has none");
-      keep(stream.flush());
+      keep(await stream.flush());
       found.events.sort((a, b) => a.onset.frame - b.onset.frame || a.face - b.face);
       found.unjudged.sort((a, b) => a.fromMs - b.fromMs || a.face - b.face);
       return { input: name, ...stream.totals(), ...found };

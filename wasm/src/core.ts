@@ -39,6 +39,9 @@ interface Exports {
   set_landmarks(points: Pointer, count: number): void;
   push_frame(stream: Pointer, ms: number): number;
   flush_stream(stream: Pointer): number;
+  backbone_at(index: number): Pointer;
+  next_request(stream: Pointer): Pointer;
+  answer_request(stream: Pointer, features: Pointer, count: number): number;
   next_event(stream: Pointer): Pointer;
   event_evidence(stream: Pointer): Pointer;
   reason_words(reason: number): Pointer;
@@ -61,6 +64,19 @@ export interface CoreFiles {
 }
 
 export type Vocabulary = Pick<Analyzer, "classes" | "actionUnits">;
+
+export interface BackboneRecord {
+  name: string;
+  sha256: string;
+  /** Of its input. */
+  shape: number[];
+}
+
+/** Runs a model's backbones, which the core leaves to its host. */
+export interface Backbones {
+  run(index: number, input: Float32Array): Promise<Float32Array>;
+  close(): void;
+}
 
 export function listOf<Item>(length: number, item: (index: number) => Item): Item[] {
   return Array.from({ length }, (_, index) => item(index));
@@ -115,6 +131,16 @@ export class Core {
     };
   }
 
+  /** Those of the model, once it is open. */
+  backbones(): BackboneRecord[] {
+    const backbones: BackboneRecord[] = [];
+    for (let record; (record = this.exports.backbone_at(backbones.length));) {
+      const [name, sha256, ...shape] = this.numbers(record, 6);
+      backbones.push({ name: this.text(name), sha256: this.text(sha256), shape });
+    }
+    return backbones;
+  }
+
   /** Passes on what a call returned, or throws its error if that is 0. */
   check(returned: number): number {
     if (returned !== 0) return returned;
@@ -148,7 +174,7 @@ export class Core {
     return { data: new Uint8ClampedArray(this.copy(pointer, 4 * width * height)), width, height };
   }
 
-  private withCopy(bytes: Uint8Array, use: (copy: Pointer) => void): void {
+  withCopy(bytes: Uint8Array, use: (copy: Pointer) => void): void {
     const block = new Block(this);
     try {
       use(block.fill(bytes));

@@ -1,5 +1,6 @@
 /** The package, wherever it is not Node that imports it. */
 import { LocalAnalyzer } from "./analyzer.ts";
+import { openBackbones } from "./backbones.ts";
 import { RemoteAnalyzer, RemoteMotion } from "./browser/remote.ts";
 import { LocalMotion } from "./motion.ts";
 import { framesOnly } from "./platform.ts";
@@ -15,7 +16,9 @@ const hasWorkers = () => typeof Worker !== "undefined";
 
 /** Loads the WebAssembly module, the model and the face finder. */
 export function createAnalyzer(options: AnalyzerOptions = {}): Promise<Analyzer> {
-  return hasWorkers() ? RemoteAnalyzer.create(options) : LocalAnalyzer.create(options, framesOnly);
+  return hasWorkers()
+    ? RemoteAnalyzer.create(options)
+    : LocalAnalyzer.create(options, framesOnly, openBackbones);
 }
 
 /** Loads the WebAssembly module alone. */

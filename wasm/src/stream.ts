@@ -1,5 +1,5 @@
-/** One run of frames through the core's analyzer. Every call returns at once with its work done. */
-import { Block, type Core, type Pointer, type Vocabulary } from "./core.ts";
+/** One run of frames through the core's analyzer. A frame is taken in before its call returns. */
+import { type Backbones, Block, type Core, type Pointer, type Vocabulary } from "./core.ts";
 import { evidenceOf } from "./evidence.ts";
 import { describeFrame, packPoints } from "./frame.ts";
 import type { ExpressionEvent, Face, Frame, Reason, Result } from "./types.ts";
@@ -9,6 +9,7 @@ export interface StreamSettings {
   findsFaces: boolean;
   sensitivity: number | undefined;
   evidence: boolean;
+  backbones: Backbones | undefined;
 }
 
 export type Findings = Pick<Result, "unjudged" | "events">;
@@ -27,30 +28,34 @@ export class Stream {
   readonly #handle: Pointer;
   readonly #pixels: Block;
   readonly #points: Block;
+  readonly #backbones: Backbones | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
+  #closed = false;
 
   constructor(core: Core, vocabulary: Vocabulary, settings: StreamSettings) {
     const { single, findsFaces, evidence } = settings;
     const sensitivity = settings.sensitivity ?? core.exports.default_sensitivity();
     this.#vocabulary = vocabulary;
     this.#core = core;
+    this.#backbones = settings.backbones;
     this.#handle = core.check(core.exports.open_stream(single, findsFaces, sensitivity, evidence));
     this.#pixels = new Block(core);
     this.#points = new Block(core);
   }
 
   /** Gives what this frame ended. */
-  push(frame: Frame, ms: number, landmarks = frame?.landmarks): Findings {
+  push(frame: Frame, ms: number, landmarks = frame?.landmarks): Findings | Promise<Findings> {
     const { exports } = this.#core;
     describeFrame(this.#core, frame, this.#pixels);
     if (landmarks)
       exports.set_landmarks(this.#points.fill(packPoints(landmarks)), landmarks.length);
     this.#core.check(exports.push_frame(this.#handle, ms));
-    return this.#takeFindings();
+    return this.#finish();
   }
 
-  flush(): Findings {
+  flush(): Findings | Promise<Findings> {
     this.#core.check(this.#core.exports.flush_stream(this.#handle));
-    return this.#takeFindings();
+    return this.#finish();
   }
 
   faces(): Face[] {
@@ -70,9 +75,35 @@ export class Stream {
   }
 
   close(): void {
+    this.#closed = true;
     this.#core.exports.close_stream(this.#handle);
     this.#pixels.release();
     this.#points.release();
+  }
+
+  /** Calls that wait for backbones end in the order in which they were made. */
+  #finish(): Findings | Promise<Findings> {
+    const backbones = this.#backbones;
+    if (!backbones) return this.#takeFindings();
+    const finished = this.#turn.then(async () => {
+      await this.#answerRequests(backbones);
+      return this.#closed ? { unjudged: [], events: [] } : this.#takeFindings();
+    });
+    this.#turn = finished.catch(() => {});
+    return finished;
+  }
+
+  async #answerRequests(backbones: Backbones): Promise<void> {
+    const core = this.#core;
+    for (let record; !this.#closed && (record = core.exports.next_request(this.#handle));) {
+      const [index, input, floats] = core.numbers(record, 3);
+      const features = await backbones.run(index, core.floats(input, floats));
+      if (this.#closed) return;
+      const bytes = new Uint8Array(features.buffer, features.byteOffset, features.byteLength);
+      core.withCopy(bytes, (copy) =>
+        core.check(core.exports.answer_request(this.#handle, copy, features.length)),
+      );
+    }
   }
 
   #takeFindings(): Findings {

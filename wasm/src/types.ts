@@ -198,6 +198,13 @@ export interface AnalyzerOptions {
   model?: Asset;
   finder?: Asset;
   wasm?: Asset;
+  /**
+   * For a model of the method cnn-pso-svm: the folder that has each backbone as NAME.onnx, or each
+   * one's file by its name. By default they are beside the model.
+   */
+  backbones?: string | URL | Readonly<Record<string, Asset>>;
+  /** `() => import("onnxruntime-web/wasm")`, for a bundler to see. Only such a model calls it. */
+  onnxRuntime?: () => Promise<unknown>;
   /** From 0 to 1: higher finds fainter movements, and more false ones. */
   sensitivity?: number;
   /** Gives each event its `evidence`, which takes about 1.3 MB. */

@@ -1,8 +1,17 @@
 /** On the page: the worker, and the sources that it is working through. */
+import { openBackbones } from "../backbones.ts";
+import type { Backbones } from "../core.ts";
 import { MicroexprError, disposedError } from "../errors.ts";
-import { checkOptions, isFrames, refuseSource } from "../platform.ts";
+import { checkOptions, framesOnly, isFrames, refuseSource } from "../platform.ts";
 import { spawnWorker } from "../spawn.ts";
-import type { ExpressionEvent, Frames, Picture, Progress, SourceOptions } from "../types.ts";
+import type {
+  AnalyzerOptions,
+  ExpressionEvent,
+  Frames,
+  Picture,
+  Progress,
+  SourceOptions,
+} from "../types.ts";
 import { Capturer } from "./capture.ts";
 import { Channel } from "./channel.ts";
 import { nameOf } from "./order.ts";
@@ -128,10 +137,14 @@ export class Link {
   readonly jobs = new Map<JobId, Job>();
   readonly #worker = spawnWorker();
   #nextId = 0;
+  #backbones: Backbones | undefined;
 
   /** The worker loads while `start` fetches what it will need. */
-  static async open<Started>(start: (link: Link) => Promise<Started>): Promise<Started> {
-    const link = new Link();
+  static async open<Started>(
+    options: AnalyzerOptions,
+    start: (link: Link) => Promise<Started>,
+  ): Promise<Started> {
+    const link = new Link(options);
     try {
       return await start(link);
     } catch (error) {
@@ -140,8 +153,12 @@ export class Link {
     }
   }
 
-  private constructor() {
+  private constructor(options: AnalyzerOptions) {
     const services: PageServices = {
+      openBackbones: async (records) => {
+        this.#backbones = await openBackbones(records, options, framesOnly);
+      },
+      runBackbone: (index, input) => this.#backbones!.run(index, input),
       nextFrame: async (id) => this.jobs.get(id)?.nextFrame(),
       report: (id, reports) => this.jobs.get(id)?.report(reports),
     };
@@ -163,6 +180,7 @@ export class Link {
   close(reason = disposedError()): void {
     this.channel.close(reason);
     for (const job of this.jobs.values()) job.end(reason);
+    this.#backbones?.close();
     this.#worker.terminate();
   }
 }

@@ -1,6 +1,6 @@
 /** What the page and the worker ask of each other. A job is one source, from opening to closing. */
 import type { AnalyzerSettings } from "../analyzer.ts";
-import type { CoreFiles, Vocabulary } from "../core.ts";
+import type { BackboneRecord, CoreFiles, Vocabulary } from "../core.ts";
 import type {
   AnalyzeOptions,
   ExpressionEvent,
@@ -62,6 +62,9 @@ export type WorkerServices = {
 };
 
 export type PageServices = {
+  /** The page runs backbones, as only its code can import onnxruntime-web by name. */
+  openBackbones(records: BackboneRecord[]): Promise<void>;
+  runBackbone(index: number, input: Float32Array): Promise<Float32Array>;
   nextFrame(job: JobId): Promise<Parcel | undefined>;
   report(job: JobId, reports: Progress[]): void;
 };

@@ -27,7 +27,7 @@ export class RemoteAnalyzer implements Analyzer {
 
   static create(options: AnalyzerOptions): Promise<Analyzer> {
     const { sensitivity, evidence } = options;
-    return Link.open(async (link) => {
+    return Link.open(options, async (link) => {
       const files = await loadFiles(options, framesOnly);
       const settings = { sensitivity, evidence };
       return new RemoteAnalyzer(link, await link.channel.call("startAnalyzer", files, settings));
@@ -81,7 +81,7 @@ export class RemoteMotion implements Motion {
   readonly #link: Link;
 
   static create(options: MotionOptions): Promise<Motion> {
-    return Link.open(async (link) => {
+    return Link.open(options, async (link) => {
       await link.channel.call("startMotion", await loadWasm(options, framesOnly));
       return new RemoteMotion(link);
     });

@@ -1,5 +1,6 @@
 /** The worker, which decodes and analyses. The build bundles it with mediabunny into one file. */
 import { LocalAnalyzer } from "../analyzer.ts";
+import type { BackboneRecord, Backbones } from "../core.ts";
 import { LocalMotion, type Magnified } from "../motion.ts";
 import { type OpenSource, framesOnly, retimed } from "../platform.ts";
 import type { ExpressionEvent, Progress, TimedFrame } from "../types.ts";
@@ -48,6 +49,14 @@ async function* borrowFrames(id: JobId): AsyncGenerator<TimedFrame> {
   }
 }
 
+async function borrowBackbones(records: BackboneRecord[]): Promise<Backbones> {
+  await page.call("openBackbones", records);
+  return {
+    run: (index, input) => page.call("runBackbone", index, moving(input, [input.buffer])),
+    close() {}, // the page closes them as it ends this worker
+  };
+}
+
 class Reporter {
   /** Each event that has been sent, and its place among them. */
   readonly sent = new Map<ExpressionEvent, number>();
@@ -87,7 +96,7 @@ const withBuffers = (events: ExpressionEvent[]) => moving(events, events.flatMap
 
 const services: WorkerServices = {
   async startAnalyzer(files, settings) {
-    analyzer = await LocalAnalyzer.create({ ...files, ...settings }, framesOnly);
+    analyzer = await LocalAnalyzer.create({ ...files, ...settings }, framesOnly, borrowBackbones);
     return { classes: analyzer.classes, actionUnits: analyzer.actionUnits };
   },
 

@@ -1,6 +1,7 @@
 /** The package in Node, where sources and files may be paths. */
 import { stat } from "node:fs/promises";
 import { LocalAnalyzer } from "../analyzer.ts";
+import { openBackbones } from "../backbones.ts";
 import { MicroexprError } from "../errors.ts";
 import { LocalMotion } from "../motion.ts";
 import { type OpenSource, type Platform, refuseSource } from "../platform.ts";
@@ -29,7 +30,7 @@ const node: Platform = {
 
 /** Loads the WebAssembly module, the model and the face finder. */
 export function createAnalyzer(options: AnalyzerOptions = {}): Promise<Analyzer> {
-  return LocalAnalyzer.create(options, node);
+  return LocalAnalyzer.create(options, node, openBackbones);
 }
 
 /** Loads the WebAssembly module alone. */
