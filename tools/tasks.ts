@@ -12,7 +12,8 @@ import { serve } from "./demo/server.ts";
 import { POLICY, buildSite, site } from "./demo/site.ts";
 import { buildPackage } from "./package.ts";
 import { namesInput } from "./operands.ts";
-import { backboneFolder, repository } from "./paths.ts";
+import { repository } from "./paths.ts";
+import { fetchCommand } from "./setup/backbones.ts";
 import { environment } from "./setup/conda.ts";
 import { Failure, outputOf, say } from "./setup/process.js";
 import { isXgboostCompiled } from "./setup/xgboost.ts";
@@ -94,9 +95,8 @@ function model(args: string[]): number {
 function backbones(args: string[]): number {
   environment("onnxruntime");
   build("native", ["mx_program"]);
-  const python = join(environment("backbones"), "bin", "python");
-  const script = join(repository, "tools", "backbones", "fetch.py");
-  return handOver(python, ["-sB", script, "-o", backboneFolder, ...args], userFolder);
+  const [python, ...fetch] = fetchCommand();
+  return handOver(python, [...fetch, ...args], userFolder);
 }
 
 const tasks: Record<string, (args: string[]) => number | Promise<number>> = {

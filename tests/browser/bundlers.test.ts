@@ -1,16 +1,14 @@
 /** The packed file in a browser, in each way that projects take it in, with no settings for it. */
 import assert from "node:assert/strict";
 import { copyFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { promisify } from "node:util";
 import type { Result } from "microexpr";
 import { serve } from "../../tools/demo/server.ts";
-import { consumerTools } from "../../tools/setup/consumers.ts";
 import { assertAgree } from "../support/agreement.ts";
 import { launchChromium, visit } from "../support/browser.ts";
-import { microexpr, repository, runOk, sampleClip } from "../support/index.ts";
+import { BUNDLERS, pageWith } from "../support/bundlers.ts";
+import { microexpr, repository, sampleClip } from "../support/index.ts";
 import { pack, projectWith } from "../support/install.ts";
 
 const project = projectWith(pack(repository, "--ignore-scripts")); // the stage has built dist/
@@ -41,12 +39,10 @@ const BY_NAME = ["microexpr", "microexpr/train"];
 const BY_PATH = ["", "train/"].map((folder) => `/node_modules/microexpr/dist/${folder}index.js`);
 
 const write = (path: string, text: string) => writeFileSync(join(project, path), text);
-const pageWith = (code: string) =>
-  `<!doctype html><title>test</title><script type="module">${code}</script>`;
 
 async function assertWorks(folder: string, page: string): Promise<void> {
-  copyFileSync(sampleClip, join(project, folder, "clip.mp4"));
-  const { server, url } = await serve(join(project, folder), 0, {});
+  copyFileSync(sampleClip, join(folder, "clip.mp4"));
+  const { server, url } = await serve(folder, 0, {});
   try {
     const faults: string[] = [];
     const tab = await visit(browser, url + page, faults);
@@ -63,7 +59,7 @@ async function assertWorks(folder: string, page: string): Promise<void> {
 
 test("a plain module script", async () => {
   write("plain.html", pageWith(script(BY_PATH, REPORT)));
-  await assertWorks(".", "plain.html");
+  await assertWorks(project, "plain.html");
 });
 
 test("a module worker", async () => {
@@ -73,27 +69,11 @@ test("a module worker", async () => {
     worker.onmessage = ({ data }) => (${REPORT})(data);
     worker.onerror = ({ message }) => (${REPORT})({ error: message ?? "it did not load" });`;
   write("worker.html", pageWith(start));
-  await assertWorks(".", "worker.html");
+  await assertWorks(project, "worker.html");
 });
 
-test("a production build by Vite", async () => {
-  write("index.html", pageWith(script(BY_NAME, REPORT)));
-  const vite = join(consumerTools(), ".bin", "vite");
-  runOk(vite, ["build", "--outDir", "vite"], { cwd: project });
-  await assertWorks("vite", "index.html");
-});
-
-test("a production build by webpack", async () => {
-  write("entry.js", script(BY_NAME, REPORT));
-  const webpack = createRequire(import.meta.url)(join(consumerTools(), "webpack"));
-  const { compilation } = await promisify(webpack)({
-    mode: "production",
-    context: project,
-    entry: "./entry.js",
-    output: { path: join(project, "webpack") },
-    performance: false, // else it warns of any asset over 244 kB
+for (const [name, bundle] of Object.entries(BUNDLERS)) {
+  test(`a production build by ${name}`, async () => {
+    await assertWorks(await bundle(project, script(BY_NAME, REPORT)), "index.html");
   });
-  assert.deepEqual([...compilation.errors, ...compilation.warnings].map(String), []);
-  write("webpack/index.html", '<!doctype html><title>test</title><script src="main.js"></script>');
-  await assertWorks("webpack", "index.html");
-});
+}

@@ -2,12 +2,20 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { floFile } from "./clips.ts";
-import { type RunOptions, buildFolder, python, run, scratch } from "./index.ts";
+import { floFile, makeClips } from "./clips.ts";
+import { type RunOptions, buildFolder, microexpr, python, run, scratch } from "./index.ts";
 
 /** Writes `caffe` (17 features) and `planar` (24), and returns their folder, for `--backbones`. */
 export function tinyBackbones(folder = scratch()): string {
   return python<string>("tests/references/tiny_backbones.py", [folder]);
+}
+
+/** Trains a model of the second method on made-up flows. By default it lies beside its backbones. */
+export function trainWithBackbones(backbones = tinyBackbones(), folder = backbones): string {
+  const model = join(folder, "second.gguf");
+  const { manifest } = makeClips();
+  microexpr(["train", manifest, "--method", "cnn-pso-svm", "--backbones", backbones, "-o", model]);
+  return model;
 }
 
 const flow = join(scratch(), "flow.flo");

@@ -56,6 +56,16 @@ function installFromGit(): Tally {
   return runNodeTests(["tests/package/install-git.ts"], toolchainOf("native").env);
 }
 
+/** It installs timm, builds the paper's five networks and asks the hub for some: only by name. */
+async function realBackbones(): Promise<Tally> {
+  const env = testEnvironment(buildForTests("native"));
+  buildPackage({ testing: true });
+  await buildSite();
+  browserProgram("chromium");
+  environment("backbones");
+  return runNodeTests(sourcesMatching(/^tests\/backbones\/.*\.ts$/), env);
+}
+
 async function inBrowsers(): Promise<Tally> {
   const env = testEnvironment(buildForTests("native"));
   buildPackage({ testing: true, withTraining: true });
@@ -83,7 +93,10 @@ const stages = new Map<string, Stage>([
   ...lintStages,
 ]);
 
-const stagesByRequest = new Map<string, Stage>([["install-git", installFromGit]]);
+const stagesByRequest = new Map<string, Stage>([
+  ["install-git", installFromGit],
+  ["backbones", realBackbones],
+]);
 
 function stagesNamed(name: string): [string, Stage][] {
   if (name === "lint") return lintStages;

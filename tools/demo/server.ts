@@ -11,6 +11,7 @@ const TYPES: Record<string, string | undefined> = {
   ".gif": "image/gif",
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",
+  ".mjs": "text/javascript",
   ".mp4": "video/mp4",
   ".svg": "image/svg+xml",
   ".txt": "text/plain; charset=utf-8",
