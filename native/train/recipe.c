@@ -89,6 +89,7 @@ mx_recipe mx_default_backbone_recipe(void) {
     mx_recipe recipe = mx_default_recipe();
     mx_recipe_use_svms(&recipe, MX_METHOD_CNN_PSO_SVM);
     recipe.preprocessing.flow_method = MX_FLOW_FARNEBACK;
+    recipe.preprocessing.apex_finder = MX_APEX_DC_ROIS;
     recipe.searches = true;
     return recipe;
 }
@@ -97,7 +98,6 @@ mx_recipe mx_default_backbone_recipe(void) {
 mx_recipe mx_paper_backbone_recipe(void) {
     mx_recipe recipe = mx_default_backbone_recipe();
     recipe.name = "paper";
-    recipe.preprocessing.apex_finder = MX_APEX_DC_ROIS;
     recipe.rotates = true;
     recipe.svm.kernel = MX_KERNEL_RATIONAL;
     return recipe;
@@ -120,6 +120,5 @@ bool mx_recipe_mirrors_images(const mx_recipe *recipe) {
 }
 
 mx_svm_question mx_recipe_question(const mx_recipe *recipe, const int *labels, int class_count) {
-    return (mx_svm_question){labels, class_count, recipe->balances_classes && !recipe->rotates,
-                             recipe->svm.cost};
+    return (mx_svm_question){labels, class_count, recipe->balances_classes, recipe->svm.cost};
 }

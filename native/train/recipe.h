@@ -35,7 +35,7 @@ typedef struct {
     mx_schedule schedule;
     bool averages_weights;
     bool balances_classes;
-    bool rotates; /* to do that, by turned images in place of weights */
+    bool rotates; /* to do that, by turned images; weights do what those leave */
     float label_smoothing;
     float label_doubt; /* calibration takes this share of the labels for guesses */
     mx_augmentation augmentation;

@@ -25,23 +25,46 @@ bool mx_choose_svm_clips(const mx_stage *stage, const mx_outputs *outputs, mx_ex
     return true;
 }
 
-/* Returns the size of the largest. */
-static int count_classes(mx_examples examples, const mx_outputs *outputs, int *counts) {
+/* Returns the size of the largest class among the members from `first` to before `end`. */
+static int count_classes(mx_examples examples, const mx_outputs *outputs, const mx_member *first,
+                         const mx_member *end, int *sizes) {
     int largest = 0;
-    for (int i = 0; i < examples.count; i++) {
-        const int label = mx_find_class(outputs, examples.items[i].label);
-        if (label >= 0) largest = mx_max_int(largest, ++counts[label]);
+    memset(sizes, 0, (size_t)outputs->class_count * sizeof *sizes);
+    for (const mx_member *member = first; member < end; member++) {
+        const int label = mx_find_class(outputs, examples.items[member->item].label);
+        if (label >= 0) largest = mx_max_int(largest, ++sizes[label]);
     }
     return largest;
 }
 
+/* How many turned copies each class gets. A gap that one subject could close is left to the class
+ * weights. Turned copies draw strange clips to their class, so filling the very gap that a test
+ * subject left would give that subject's label away. */
+static bool count_missing(mx_examples examples, const mx_outputs *outputs, int *missing,
+                          mx_error *error) {
+    mx_groups subjects = {0};
+    if (!mx_group_by_subject(examples, &subjects, error)) return false;
+    const mx_member *members = subjects.members;
+    int sizes[MX_MAX_CLASSES], most_of_one = 0;
+    for (int i = 0; i < subjects.count; i++)
+        most_of_one =
+            mx_max_int(most_of_one, count_classes(examples, outputs, members + subjects.starts[i],
+                                                  members + subjects.starts[i + 1], sizes));
+    const int largest = count_classes(examples, outputs, members, members + examples.count, sizes);
+    for (int label = 0; label < outputs->class_count; label++)
+        missing[label] = largest - sizes[label] > most_of_one ? largest - sizes[label] : 0;
+    mx_groups_free(&subjects);
+    return true;
+}
+
 bool mx_list_small_classes(mx_examples examples, mx_outputs *small, mx_error *error) {
     mx_outputs outputs;
-    if (!mx_examples_outputs(examples, &outputs, error)) return false;
-    int counts[MX_MAX_CLASSES] = {0};
-    const int largest = count_classes(examples, &outputs, counts);
+    int missing[MX_MAX_CLASSES];
+    if (!mx_examples_outputs(examples, &outputs, error) ||
+        !count_missing(examples, &outputs, missing, error))
+        return false;
     for (int label = 0; label < outputs.class_count; label++)
-        if (counts[label] < largest && !mx_add_class(small, outputs.classes[label].text, error))
+        if (missing[label] > 0 && !mx_add_class(small, outputs.classes[label].text, error))
             return false;
     return true;
 }
@@ -76,18 +99,18 @@ static bool add_rotations(const mx_stage *stage, const mx_outputs *outputs, int 
                           mx_feature_table *table, mx_error *error) {
     const mx_examples clips = stage->examples;
     const int count = clips.count * MX_TURNED_VIEWS;
+    int missing[MX_MAX_CLASSES];
+    if (!count_missing(clips, outputs, missing, error)) return false;
     int *order = mx_allocate((size_t)count, sizeof *order, error);
     if (!order) return false;
     for (int i = 0; i < count; i++) order[i] = i;
     mx_random random = mx_stage_random(stage, MX_DRAW_HEAD, 1);
     mx_random_shuffle(&random, order, count);
-    int sizes[MX_MAX_CLASSES] = {0};
-    const int largest = count_classes(clips, outputs, sizes);
     for (int i = 0; i < count && table->count < most_rows; i++) {
         const int clip = order[i] / MX_TURNED_VIEWS;
         const mx_image_view view = (mx_image_view)(MX_VIEW_TURNED + order[i] % MX_TURNED_VIEWS);
         if (clips.items[clip].views[view] &&
-            sizes[mx_find_class(outputs, clips.items[clip].label)]++ < largest)
+            missing[mx_find_class(outputs, clips.items[clip].label)]-- > 0)
             add_view(clips, outputs, clip, view, table);
     }
     mx_free(order);

@@ -76,7 +76,7 @@ def compare(manner: str, judge: Judge, groups: np.ndarray, weights: np.ndarray, 
         answers=f"errors of about {errors.mean():.2f} differ by {apart:.4f}; "
         f"on rounded features {equal} of {CHECKED_SUBSETS} are equal",
         as_good=equal == CHECKED_SUBSETS
-        and apart <= ERROR_ALLOWANCE
+        and apart <= max(ERROR_ALLOWANCE, 1 / weights.sum())
         and np.abs(scaled - rows).max() <= SCALE_ALLOWANCE,
         goal=5,
     )

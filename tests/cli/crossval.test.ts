@@ -5,6 +5,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
+import { tinyBackbones } from "../support/backbones.ts";
 import { classes, makeClips, makeQuirks, writeManifest } from "../support/clips.ts";
 import {
   type Argument,
@@ -58,9 +59,18 @@ async function killOnceWritten(args: Argument[], folder: string, ending: string)
   assert.equal((await closed)[1], "SIGKILL");
 }
 
+const backbones = ["--backbones", tinyBackbones()];
 const methods = [
   { method: "flow-svm", head: "svm", options: [] },
   { method: "fused", head: "svm", options: [] },
+  { method: "fused", head: "svm", options: ["--pso", "--iterations", 5], variant: ", with PSO" },
+  { method: "cnn-pso-svm", head: "svm", options: backbones },
+  {
+    method: "cnn-pso-svm",
+    head: "svm",
+    options: [...backbones, "--recipe", "paper"],
+    variant: ", as in its paper",
+  },
   { method: "idsscnn", head: "xgboost", options: ["--epochs", 2] },
   {
     method: "idsscnn",
@@ -69,8 +79,8 @@ const methods = [
   },
 ];
 
-for (const { method, head, options } of methods) {
-  describe(`${method} with the head ${head}`, () => {
+for (const { method, head, options, variant = "" } of methods) {
+  describe(`${method} with the head ${head}${variant}`, () => {
     const chosen = ["--method", method, ...options];
 
     test("tests a subject by a model that its labels had no part in", () => {
@@ -90,7 +100,8 @@ for (const { method, head, options } of methods) {
 
     test("learns labels drawn for each subject only when subjects are on both sides", () => {
       const { manifest } = makeQuirks();
-      assert.ok(crossval(manifest, ...chosen).accuracy <= 0.5);
+      const { accuracy } = crossval(manifest, ...chosen);
+      assert.ok(accuracy <= 0.5, `accuracy ${accuracy}`);
       const leaky = crossval(manifest, ...chosen, "--protocol", "clip-kfold", "--folds", 4);
       assert.ok(leaky.accuracy >= 0.75, `accuracy ${leaky.accuracy}`);
     });

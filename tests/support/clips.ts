@@ -129,3 +129,20 @@ export function makeQuirks({ subjects = 6, clips = 4 } = {}): ClipSet {
   });
   return { folder, manifest: writeManifest(folder, "clips.csv", rows), rows };
 }
+
+/** A manifest of 120 flows of noise, whose classes are unrelated to them and of unequal size. */
+export function makeNoise(): string {
+  const folder = scratch();
+  const rows = Array.from({ length: 120 }, (_, clip) => {
+    const values = Array.from({ length: flowSide * flowSide }, (_, i) =>
+      [0, 0.5].map((channel) => scatter(1000 * clip + i + channel + 1)),
+    );
+    writeFileSync(join(folder, `${clip}.flo`), packFlow(values));
+    return {
+      subject: `${Math.floor(clip / 6)}`,
+      path: `${clip}.flo`,
+      label: classes[(clip % 4) % 3],
+    };
+  });
+  return writeManifest(folder, "clips.csv", rows);
+}

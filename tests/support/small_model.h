@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "model/model.h"
+#include "support/backbones.h"
 #include "support/graphs.h"
 
 static inline int add_output(mx_graph *graph, mx_op op, int input, int channels) {
@@ -87,6 +88,28 @@ static inline mx_model *make_small_experts(mx_method method) {
         model->outputs.unit_count = 0;
         model->outputs.has_nature = false;
     }
+    return model;
+}
+
+/* Of five features it keeps the second and the fifth, less 1 and then halved. Its SVM gives the
+ * odds 1 : 4 : 16. The first unit's logit is their sum, and the second's 1 more than their
+ * difference. */
+static inline mx_model *make_small_selector(void) {
+    mx_model *model = make_small_experts(MX_METHOD_FLOW_SVM);
+    mx_model_drop_classifiers(model);
+    model->method = MX_METHOD_CNN_PSO_SVM;
+    model->backbones = two_backbones();
+    model->preprocessing.flow_method = MX_FLOW_FARNEBACK;
+    mx_selection *selection = &model->selection;
+    assert_ok(mx_selection_allocate(selection, 5, 2, &error));
+    for (int i = 0; i < 2; i++)
+        selection->kept[i] = 1 + 3 * i, selection->lows[i] = 1, selection->gains[i] = 0.5F;
+    selection->convergence = (mx_convergence){2, {0.5F, 0.25F}};
+    make_biased_svm(&model->svm, 2, (float[]){1, 4, 16});
+    model->outputs.unit_count = 2;
+    assert_ok(model->unit_weights = mx_allocate(4, sizeof(float), &error));
+    memcpy(model->unit_weights, (float[]){1, 1, 1, -1}, 4 * sizeof(float));
+    model->unit_offsets[1] = 1;
     return model;
 }
 

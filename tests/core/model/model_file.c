@@ -63,6 +63,56 @@ TEST(a_model_of_experts_survives_its_file) {
     }
 }
 
+TEST(a_model_with_backbones_survives_its_file) {
+    file first = write_and_close(make_small_selector());
+    mx_model *model;
+    assert_ok(mx_model_open(first.bytes, first.size, &model, &error));
+    assert_string_equal(model->backbones.items[1].name, "Second_2");
+    assert_int_equal(model->preprocessing.flow_method, MX_FLOW_FARNEBACK);
+    assert_int_equal(model->selection.kept[1], 4);
+    assert_near(model->selection.convergence.fitness[1], 0.25, 0);
+    assert_near(model->unit_weights[3], -1, 0);
+    assert_near(model->unit_offsets[1], 1, 0);
+
+    model->unit_weights[0] = NAN;
+    assert_fails(mx_model_check(model, &error), MX_ERROR_INPUT, "action unit's weight");
+    model->unit_weights[0] = 1;
+    model->backbones.count = 1;
+    assert_fails(mx_model_check(model, &error), MX_ERROR_INPUT, "a selection among 3 features");
+    mx_model_close(model);
+    mx_free(first.bytes);
+}
+
+static int stored_format(mx_model *model) {
+    file written = write_and_close(model);
+    mx_gguf *gguf;
+    int format;
+    assert_ok(mx_gguf_open(written.bytes, written.size, "microexpr", &gguf, &error));
+    assert_ok(mx_gguf_get_int(gguf, "microexpr.format", 0, 9, &format, &error));
+    mx_gguf_close(gguf);
+    mx_free(written.bytes);
+    return format;
+}
+
+TEST(only_what_a_reader_of_format_1_would_misread_has_format_2) {
+    assert_int_equal(stored_format(make_small_experts(MX_METHOD_FUSED)), 1);
+    mx_model *model = make_small_model();
+    model->preprocessing.flow_method = MX_FLOW_FARNEBACK;
+    assert_int_equal(stored_format(model), 2);
+    model = make_small_model();
+    model->preprocessing.apex_finder = MX_APEX_DC_ROIS;
+    assert_int_equal(stored_format(model), 2);
+    static const float row[MX_FLOW_GRID_FLOATS];
+    model = make_small_model();
+    assert_ok(mx_fit_scaling((mx_rows){row, 1, MX_FEATURE_COUNT}, MX_SIMD_PLAIN, &model->selection,
+                             &error));
+    assert_int_equal(stored_format(model), 2);
+    model = make_small_experts(MX_METHOD_FLOW_SVM);
+    assert_ok(mx_fit_scaling((mx_rows){row, 1, MX_FLOW_GRID_FLOATS}, MX_SIMD_PLAIN,
+                             &model->flow_selection, &error));
+    assert_int_equal(stored_format(model), 2);
+}
+
 TEST(any_cut_or_changed_byte_is_noticed) {
     file whole = write_and_close(make_small_model());
     mx_random random = mx_random_stream(4, 0);
@@ -123,6 +173,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_survives_its_file),
         cmocka_unit_test(a_model_of_experts_survives_its_file),
+        cmocka_unit_test(a_model_with_backbones_survives_its_file),
+        cmocka_unit_test(only_what_a_reader_of_format_1_would_misread_has_format_2),
         cmocka_unit_test(any_cut_or_changed_byte_is_noticed),
         cmocka_unit_test(a_newer_or_incomplete_model_is_refused_by_name),
         cmocka_unit_test(parts_that_do_not_fit_are_refused),

@@ -56,6 +56,21 @@ TEST(experts_multiply_their_probabilities_each_to_the_power_of_its_weight) {
     assert_false(alone.uncertain);
 }
 
+TEST(the_backbones_features_are_selected_and_scaled_before_they_are_judged) {
+    mx_model *model = make_small_selector();
+    FOR_EACH_SIMD(simd) {
+        mx_recognizer *recognizer;
+        mx_recognition result;
+        assert_ok(mx_recognizer_open(model, simd, &recognizer, &error));
+        mx_recognize_features(recognizer, (float[]){9, 3, 9, 9, 2}, &result);
+        mx_recognizer_close(recognizer);
+        assert_near(result.probabilities[2], 16.0 / 21, 1e-6);
+        assert_near(result.action_units[0], mx_sigmoid(2 * 1.5F - 1), 1e-6);
+        assert_near(result.action_units[1], mx_sigmoid(0.5F * 1.5F + 1), 1e-6);
+    }
+    mx_model_close(model);
+}
+
 TEST(a_close_call_or_an_unlikely_expression_is_uncertain) {
     const struct {
         float logits[8];
@@ -113,6 +128,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(trees_judge_the_features_and_every_output_is_calibrated),
         cmocka_unit_test(experts_multiply_their_probabilities_each_to_the_power_of_its_weight),
+        cmocka_unit_test(the_backbones_features_are_selected_and_scaled_before_they_are_judged),
         cmocka_unit_test(a_close_call_or_an_unlikely_expression_is_uncertain),
         cmocka_unit_test(the_appearance_weight_blends_both_streams_with_flow_alone),
         cmocka_unit_test(averaging_the_mirror_image_makes_sides_equal),
