@@ -2,6 +2,7 @@
  * frames, whether a video is whole, and results as CSV. An instance serves one task, and is then
  * dropped with all that it has allocated. */
 #include "base/memory.h"
+#include "io/csv_writer.h"
 #include "io/ending.h"
 #include "io/sequence.h"
 #include "report/csv_table.h"
@@ -44,7 +45,7 @@ MX_EXPORT(bool, check_ending, double size) {
     return mx_check_ending(&(mx_video_bytes){(int64_t)size, read_from_host, NULL}, &error);
 }
 
-static mx_csv_table table;
+static mx_csv_table table = {.write_text = mx_csv_write_text};
 static char *csv;
 static size_t csv_size;
 

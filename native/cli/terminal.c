@@ -34,13 +34,17 @@ int mx_print_text(FILE *stream, const char *text) {
     return characters;
 }
 
+void mx_copy_harmless(const char *text, char *copy, size_t size) {
+    size_t length = 0;
+    while (*text && length < size - 1) copy[length++] = take_harmless(&text);
+    copy[length] = '\0';
+}
+
 /* One write, so that lines from several threads do not mix. */
 static void print_line(const char *text, bool is_status) {
     char line[MAX_LINE_BYTES];
-    size_t length = 0;
-    while (*text && length < sizeof line - 1) line[length++] = take_harmless(&text);
-    line[length] = '\0';
-    bool erase = atomic_exchange(&status_shown, is_status && length > 0);
+    mx_copy_harmless(text, line, sizeof line);
+    bool erase = atomic_exchange(&status_shown, is_status && *line);
     fprintf(stderr, "%s%s%s", erase ? ERASE_LINE : "", line, is_status ? "" : "\n");
 }
 

@@ -9,6 +9,8 @@
 
 /* Prints a user's text, such as a path or a label. Returns how many characters it has. */
 int mx_print_text(FILE *stream, const char *text);
+/* Copies as much of such a text as fits, as it would be printed. */
+void mx_copy_harmless(const char *text, char *copy, size_t size);
 /* Prints one line to standard error, in place of any status line. It adds the newline. */
 MX_PRINTF(1) void mx_note(const char *format, ...);
 /* Notes "microexpr: " and the message. */

@@ -49,7 +49,9 @@ static bool find_columns(landmark_parser *parser, mx_error *error) {
         for (int axis = 0; axis < 2; axis++) {
             char name[32];
             snprintf(name, sizeof name, "%c_%d", "xy"[axis], count);
+            /* The exact name goes first, as OpenFace has both x_0 and X_0. */
             columns[axis] = mx_sheet_find_column(sheet, name);
+            if (columns[axis] < 0) columns[axis] = mx_sheet_find_any(sheet, name);
         }
         if (columns[0] < 0 && columns[1] < 0) break;
         if (columns[0] < 0 || columns[1] < 0)

@@ -183,6 +183,8 @@ bool mx_sheet_open_with(const char *path, mx_sheet_settings settings, mx_sheet *
         if (check_is_text(&opened->file, error) && find_header(opened, settings, error) &&
             check_names(opened, error))
             return true;
+        if (mx_path_has_extension(path, ".xlsx"))
+            mx_prefix_error(error, "worksheet %d", settings.worksheet + 1);
         mx_prefix_error(error, "%s", path);
     }
     mx_sheet_close(opened);

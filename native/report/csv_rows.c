@@ -1,7 +1,18 @@
 #include "report/formats.h"
 
+#include "cli/terminal.h"
+#include "io/csv_writer.h"
+#include "system/file.h"
+
+static void show_text(FILE *terminal, const char *text) {
+    char harmless[MX_MAX_PATH];
+    mx_copy_harmless(text, harmless, sizeof harmless);
+    mx_csv_write_text(terminal, harmless);
+}
+
 static mx_csv_table table_of(const mx_model *model, const char *input) {
     mx_csv_table table = {.stream = stdout,
+                          .write_text = mx_is_terminal(stdout) ? show_text : mx_csv_write_text,
                           .input = input,
                           .class_count = mx_model_class_count(model),
                           .action_unit_count = mx_model_action_unit_count(model)};

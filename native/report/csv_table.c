@@ -1,7 +1,5 @@
 #include "report/csv_table.h"
 
-#include "io/csv_writer.h"
-
 #include <math.h>
 
 /* The columns after `offset_ms`, up to those of the model's classes and units. */
@@ -15,7 +13,7 @@ void mx_csv_table_header(const mx_csv_table *table) {
         char name[256];
         snprintf(name, sizeof name, "p_%s", table->classes[index]);
         fputc(',', table->stream);
-        mx_csv_write_text(table->stream, name);
+        table->write_text(table->stream, name);
     }
     for (int index = 0; index < table->action_unit_count; index++)
         fprintf(table->stream, ",AU%d", table->action_units[index]);
@@ -23,9 +21,9 @@ void mx_csv_table_header(const mx_csv_table *table) {
 }
 
 static void begin_row(const mx_csv_table *table, const char *type, const char *note) {
-    mx_csv_write_text(table->stream, table->input);
+    table->write_text(table->stream, table->input);
     fprintf(table->stream, ",%s,", type);
-    mx_csv_write_text(table->stream, note);
+    table->write_text(table->stream, note);
 }
 
 static void end_row_without_event(const mx_csv_table *table) {
@@ -49,7 +47,7 @@ void mx_csv_table_event(const mx_csv_table *table, const mx_event *event) {
             (long long)event->offset.frame);
     fprintf(stream, ",%s,%s,%s,", kind ? kind : "", event->truncated ? "true" : "false",
             event->uncertain ? "true" : "false");
-    mx_csv_write_text(stream, table->classes[event->label]);
+    table->write_text(stream, table->classes[event->label]);
     write_probabilities(stream, &event->probabilities[event->label], 1);
     write_probabilities(stream, event->probabilities, table->class_count);
     write_probabilities(stream, event->action_units, table->action_unit_count);

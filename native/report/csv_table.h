@@ -10,6 +10,7 @@ enum { MX_PROBABILITY_DECIMALS = 4 };
 
 typedef struct {
     FILE *stream;
+    void (*write_text)(FILE *stream, const char *text); /* such as mx_csv_write_text */
     const char *input;
     const char *classes[MX_MAX_CLASSES];
     int action_units[MX_MAX_ACTION_UNITS];

@@ -35,6 +35,13 @@ TEST(every_scheme_is_read_back_as_written) {
     }
 }
 
+TEST(columns_may_be_named_without_underscores) {
+    assert_ok(read_text("Frame,x0,y0,X 1,Y 1,x2,y2,x-3,y-3,x4,y4\n0" POINTS, &error));
+    assert_int_equal(file.point_count, 5);
+    assert_near(file.points[1].x, 12, 0);
+    assert_near(file.points[4].y, 19, 0);
+}
+
 TEST(openface_counts_from_1_and_has_other_columns_and_faces) {
     assert_ok(read_text("frame, face_id, timestamp, confidence, success, eye_lmk_x_0, eye_lmk_y_0, "
                         "x_0, x_1, x_2, x_3, x_4, y_0, y_1, y_2, y_3, y_4, X_0, Y_0\n"
@@ -74,6 +81,7 @@ int main(void) {
     if (!MX_HAS_LIBCSV) return skip_without("libcsv");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_scheme_is_read_back_as_written),
+        cmocka_unit_test(columns_may_be_named_without_underscores),
         cmocka_unit_test(openface_counts_from_1_and_has_other_columns_and_faces),
         cmocka_unit_test(empty_nan_and_zero_rows_have_no_face),
         cmocka_unit_test(each_fault_is_named),
