@@ -110,6 +110,11 @@ static bool parse_header(y4m_source *y4m, const char *line, mx_error *error) {
 static bool allocate_planes(y4m_source *y4m, mx_error *error) {
     for (int plane = 0; plane < y4m->layout->planes; plane++)
         y4m->frame_bytes += area(stored_size(y4m, plane)) * sample_bytes(y4m);
+    const long long file_bytes = mx_file_size(y4m->stream);
+    if (file_bytes >= 0 && file_bytes < (long long)y4m->frame_bytes)
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "the video is cut off: a frame takes %zu bytes, but the file has %lld",
+                       y4m->frame_bytes, file_bytes);
     uint8_t *pixels = y4m->stored = mx_allocate(y4m->frame_bytes, 1, error);
     bool grey = y4m->layout->planes == 1;
     if (pixels && (y4m->depth > 8 || (!grey && y4m->layout->shift_y != 1)))

@@ -17,7 +17,7 @@ void fuzz_flo(fuzz_input input) {
     allow_vector_loads(true);
     if (!succeeded(mx_flo_read(save_as("input.flo", input), flow, &error), &error)) return;
     /* That step takes a hundred times as long as the reading. */
-    if (input.data[input.size - 1] % 4 == 0) check_observation(flow);
+    if (is_one_in(4, input)) check_observation(flow);
     mx_plane_free(&flow[0]);
     mx_plane_free(&flow[1]);
 }

@@ -16,7 +16,7 @@ static void check_row(const mx_manifest *manifest, const mx_manifest_row *row) {
 void fuzz_manifest(fuzz_input input) {
     mx_manifest manifest;
     mx_error error = {0};
-    mx_problem_handler *handler = input.size % 4 ? check_problem : NULL;
+    mx_problem_handler *handler = is_one_in(4, input) ? NULL : check_problem;
     if (!succeeded(mx_manifest_read(save_as("m", input), handler, &manifest, &error), &error))
         return;
     require(manifest.count > 0);

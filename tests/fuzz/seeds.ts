@@ -3,7 +3,9 @@ import { floFile } from "../support/clips.ts";
 import { type Table, csv, workbookParts } from "../support/workbook.ts";
 
 export interface Target {
-  seeds: () => (string | Buffer)[];
+  seeds?: () => (string | Buffer)[];
+  /** Of an input, if that is not 4096. */
+  maxBytes?: number;
   /** The parser's sources, whose strings make the dictionary. */
   sources: RegExp;
   /** Inputs in `npm test`'s run, for about half a second. */
@@ -71,24 +73,40 @@ function exifs(): Buffer[] {
   });
 }
 
+function y4ms(): string[] {
+  const samples = { "420jpeg": 17, "422p10": 42, "444alpha": 36, "411": 15, mono16: 18, mono: 9 };
+  return Object.entries(samples).map(([chroma, bytes]) => {
+    const frame = (line: string) => `FRAME${line}\n${"x".repeat(bytes)}`;
+    const header = `YUV4MPEG2 W3 H3 F30000:1001 Ip A4:3 C${chroma} XCOLORRANGE=FULL\n`;
+    return header + frame("") + frame(" Xms=50.5") + frame("");
+  });
+}
+
 export const targets: Record<string, Target> = {
   action_units: {
     seeds: () => ACTION_UNITS,
     sources: /^native\/io\/action_units\.c/,
     briefRuns: 5000,
   },
+  cache: { sources: /^native\/train\/cache\.c/, briefRuns: 50 },
+  checkpoint: { sources: /^native\/train\/checkpoint\.c/, maxBytes: 8192, briefRuns: 1000 },
   coding_sheet: {
     seeds: codingSheets,
     sources: /^native\/(dataset\/(coding_sheet|kinds|naming)|io\/sheet)\.c/,
     briefRuns: 600,
   },
   exif: { seeds: exifs, sources: /^native\/io\/exif\.c/, briefRuns: 5000 },
+  finder: { sources: /^core\/face\/finder/, maxBytes: 2 ** 21, briefRuns: 8 },
   flo: {
+    maxBytes: 8192,
     seeds: () => [flo(1, 1), flo(3, 2), flo(120, 1), flo(2, 130), floFile("surprise", 1)],
     sources: /^native\/io\/flo\.c/,
     briefRuns: 500,
   },
+  fold: { sources: /^native\/crossval\/part_file\.c/, briefRuns: 100 },
+  frames: { sources: /^core\/image\/frame\.c/, maxBytes: 256, briefRuns: 20 },
   landmarks: {
+    maxBytes: 16384,
     seeds: () => [
       ...spellings(landmarks(5)),
       csv(landmarks(5, { face_id: 0, confidence: 0.9, success: 1 }), ", "),
@@ -102,5 +120,7 @@ export const targets: Record<string, Target> = {
     sources: /^native\/io\/(manifest|sheet|action_units)\.c/,
     briefRuns: 600,
   },
-  workbook: { seeds: workbooks, sources: /^native\/io\/xlsx\.c/, briefRuns: 300 },
+  model: { sources: /^core\/(model|learn\/svm|nn\/graph)/, maxBytes: 2 ** 17, briefRuns: 300 },
+  y4m: { seeds: y4ms, sources: /^native\/io\/y4m_source\.c/, briefRuns: 2000 },
+  workbook: { seeds: workbooks, maxBytes: 8192, sources: /^native\/io\/xlsx\.c/, briefRuns: 300 },
 };

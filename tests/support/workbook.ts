@@ -18,7 +18,7 @@ function littleEndian(...fields: [bytes: number, value: number][]): Buffer {
 }
 
 /** With no compression. */
-function zip(files: Record<string, string>): Buffer {
+export function zip(files: Record<string, string>): Buffer {
   let [body, directory] = [Buffer.alloc(0), Buffer.alloc(0)];
   for (const [path, text] of Object.entries(files)) {
     const [name, data] = [Buffer.from(path), Buffer.from(text)];

@@ -16,13 +16,16 @@ const DEFAULT_MINUTES = 10;
 const MAX_BLOCK_MB = 512;
 const canFuzz = process.platform === "linux";
 
+/** Infinity, NaN and the largest float, as bytes. */
+const ODD_FLOATS = ["\\x00\\x00\\x80\\x7f", "\\x00\\x00\\xc0\\x7f", "\\xff\\xff\\x7f\\x7f"];
+
 /** The short strings in a parser's source: column names, keys and marks. */
 function dictionaryOf({ sources }: Target): string {
   const code = sourcesMatching(sources).map(readSource).join("\n");
   const strings = [...code.replace(/^#.*/gm, "").matchAll(/"((?:[^"\\\n]|\\.)*)"/g)];
   const words = strings.flatMap(([, text]) => text.split("|"));
   const short = words.filter((word) => /^[ -~]{1,40}$/.test(word) && !/[%\\]/.test(word));
-  return [...new Set(short)].map((word) => `"${word}"\n`).join("");
+  return [...new Set([...short, ...ODD_FLOATS])].map((word) => `"${word}"\n`).join("");
 }
 
 /** The folder that a target runs in. Its `corpus` is kept from one long run to the next. */
@@ -30,7 +33,7 @@ function prepare(root: string, name: string, target: Target): string {
   const folder = join(root, "runs", name);
   rmSync(join(folder, "seeds"), { recursive: true, force: true });
   for (const part of ["seeds", "corpus"]) mkdirSync(join(folder, part), { recursive: true });
-  for (const [index, seed] of target.seeds().entries())
+  for (const [index, seed] of (target.seeds?.() ?? []).entries())
     writeFileSync(join(folder, "seeds", `${index}`), seed);
   writeFileSync(join(folder, "dictionary"), dictionaryOf(target));
   return folder;
@@ -45,7 +48,12 @@ function summaryOf(log: string): string {
 /** Without `seconds`, the run is short, starts from the seeds alone, and is the same each time. */
 function runTarget(root: string, name: string, target: Target, seconds = 0): Promise<boolean> {
   const cwd = prepare(root, name, target);
-  const limits = ["-timeout=0", `-malloc_limit_mb=${MAX_BLOCK_MB}`, "-print_final_stats=1"];
+  const limits = [
+    `-max_len=${target.maxBytes ?? 4096}`,
+    "-timeout=0",
+    `-malloc_limit_mb=${MAX_BLOCK_MB}`,
+    "-print_final_stats=1",
+  ];
   const extent = seconds ? ["corpus"] : ["-seed=1", `-runs=${target.briefRuns}`];
   const args = [...limits, "-dict=dictionary", ...extent, "seeds"];
   const symbolizer = join(environment("native"), "bin", "addr2line");
@@ -58,20 +66,27 @@ function runTarget(root: string, name: string, target: Target, seconds = 0): Pro
   const program = join(root, "fuzzer");
   return new Promise((resolve) => {
     const options = { cwd, env, maxBuffer: Infinity };
-    execFile(program, ["-print_funcs=0", ...args], options, (error, _, log) => {
-      if (error) console.log(log.replace(/^#\d+\t.*\n/gm, ""));
-      const outcome = error
-        ? `FAILED; the input is in ${relative(repository, cwd)}`
-        : summaryOf(log);
-      console.log(`fuzz ${name}: ${outcome}`);
-      resolve(!error);
-    });
+    execFile(
+      program,
+      ["-print_funcs=0", "-close_fd_mask=3", "-len_control=100", ...args],
+      options,
+      (error, _, log) => {
+        if (error) console.log(log.replace(/^#\d+\t.*\n/gm, ""));
+        const outcome = error
+          ? `FAILED; the input is in ${relative(repository, cwd)}`
+          : summaryOf(log);
+        console.log(`fuzz ${name}: ${outcome}`);
+        resolve(!error);
+      },
+    );
   });
 }
 
 async function runTargets(wanted: string[], seconds?: number): Promise<Tally> {
   const { targets } = await import("../../tests/fuzz/seeds.ts");
-  const known = [...readSource("tests/fuzz/targets.def").matchAll(/\((\w+)\)/g)].map(([, n]) => n);
+  const known = [...readSource("tests/fuzz/targets.def").matchAll(/^FUZZ_TARGET\((\w+)/gm)].map(
+    ([, n]) => n,
+  );
   const unknown = wanted.find((name) => !known.includes(name));
   if (unknown) throw new Failure(`expected minutes or one of ${known.join(", ")}, not ${unknown}`);
   const { folder } = build("fuzz", ["fuzzer"], { testing: true });

@@ -1,5 +1,7 @@
 #include "fuzz/support/fuzz.h"
 
+#include "train/hash.h"
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -29,4 +31,23 @@ const char *save_as(const char *path, fuzz_input input) {
     require(write(file, input.data, input.size) == (ssize_t)input.size);
     require(ftruncate(file, (off_t)input.size) == 0 && close(file) == 0);
     return path;
+}
+
+bool is_one_in(unsigned count, fuzz_input input) {
+    return mx_hash_bytes(0, input.data, input.size) % count == 0;
+}
+
+void add_seed(fuzz_input seed) {
+    static int count;
+    char path[32];
+    snprintf(path, sizeof path, "seeds/made-%d", count++);
+    save_as(path, seed);
+}
+
+void add_seed_from(const char *path) {
+    mx_bytes file;
+    mx_error error;
+    require(mx_file_read(path, MX_MAX_MODEL_BYTES, &file, &error));
+    add_seed((fuzz_input){file.data, file.size});
+    mx_free(file.data);
 }
