@@ -110,7 +110,7 @@ bool mx_idsscnn_build(const mx_idsscnn_settings *settings, mx_graph *graph, mx_e
         int end = add_stream(&build, stream);
         joined = joined < 0 ? end : apply(&build, MX_OP_CONCAT, joined, end);
     }
-    if (joined < 0) {
+    if (joined < 0 && !build.failed) {
         mx_graph_free(graph);
         return mx_fail(error, MX_ERROR_ARGUMENT, "IDSSCNN needs at least one stream");
     }

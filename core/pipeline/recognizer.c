@@ -6,6 +6,7 @@
 #include "pipeline/flow_grid.h"
 #include "pipeline/network_input.h"
 
+#include <math.h>
 #include <string.h>
 
 /* A label is uncertain if an expression is less likely than the first, or if its class leads the
@@ -163,6 +164,15 @@ static bool is_uncertain(const mx_recognition *recognition, int class_count) {
              recognition->probabilities[recognition->label] - runner_up >= LEAST_LEAD);
 }
 
+/* Weights that are all finite can still overflow. Such scores favour nothing, so the movement is
+ * uncertain. */
+static const float *finite_or_even(const float *scores, int count) {
+    static const float EVEN[MX_MAX_LOGITS];
+    for (int i = 0; i < count; i++)
+        if (!isfinite(scores[i])) return EVEN;
+    return scores;
+}
+
 static void conclude(const mx_model *model, const mx_network_reading *reading, const float *scores,
                      mx_recognition *recognition) {
     const mx_outputs *outputs = &model->outputs;
@@ -170,13 +180,14 @@ static void conclude(const mx_model *model, const mx_network_reading *reading, c
     *recognition = (mx_recognition){.nature = {[MX_NATURE_EXPRESSION] = 1}};
     memcpy(recognition->features, reading->features, sizeof reading->features);
     memcpy(recognition->attention, reading->attention, sizeof reading->attention);
-    mx_softmax(scores, outputs->class_count, calibration->temperatures[model->head],
-               recognition->probabilities);
+    const float *logits = finite_or_even(reading->logits, mx_logit_count(outputs));
+    mx_softmax(finite_or_even(scores, outputs->class_count), outputs->class_count,
+               calibration->temperatures[model->head], recognition->probabilities);
     for (int i = 0; i < outputs->unit_count; i++)
-        recognition->action_units[i] = mx_platt_apply(
-            calibration->units[i], reading->logits[mx_first_unit_logit(outputs) + i]);
+        recognition->action_units[i] =
+            mx_platt_apply(calibration->units[i], logits[mx_first_unit_logit(outputs) + i]);
     if (outputs->has_nature)
-        mx_softmax(reading->logits + mx_first_nature_logit(outputs), MX_NATURE_COUNT,
+        mx_softmax(logits + mx_first_nature_logit(outputs), MX_NATURE_COUNT,
                    calibration->nature_temperature, recognition->nature);
     recognition->label = mx_argmax(recognition->probabilities, outputs->class_count);
     recognition->uncertain = is_uncertain(recognition, outputs->class_count);

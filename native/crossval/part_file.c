@@ -143,6 +143,18 @@ static bool get_searches(const mx_gguf *file, const mx_recipe *recipe, mx_model_
     return true;
 }
 
+static bool are_probabilities(const float *values, int count) {
+    for (int i = 0; i < count; i++)
+        if (!(values[i] >= 0 && values[i] <= 1)) return false;
+    return true;
+}
+
+static bool is_possible(const record *found) {
+    return are_probabilities(found->probabilities, MX_COUNT(found->probabilities)) &&
+           are_probabilities(found->action_units, MX_COUNT(found->action_units)) &&
+           are_probabilities(found->nature, MX_COUNT(found->nature));
+}
+
 static bool get_part(const mx_gguf *file, mx_study *study, int part, mx_error *error) {
     const int count = count_records(study, part);
     int flags[4] = {0}, flag_count;
@@ -156,6 +168,8 @@ static bool get_part(const mx_gguf *file, mx_study *study, int part, mx_error *e
     for (int i = 0, place = -1; i < count; i++) {
         record from;
         memcpy(&from, (const char *)table + (size_t)i * sizeof from, sizeof from);
+        if (!is_possible(&from))
+            return mx_fail(error, MX_ERROR_INPUT, "it holds a probability that is not from 0 to 1");
         mx_prediction *to = next_prediction(study, part, &place);
         to->uncertain = from.uncertain != 0;
         memcpy(to->probabilities, from.probabilities, sizeof from.probabilities);

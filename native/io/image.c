@@ -28,6 +28,8 @@ void mx_image_free(mx_frame *frame) {
 #include <stb_image_write.h>
 
 enum { MAX_FILE_BYTES = 512 << 20, JPEG_QUALITY = 95 };
+/* A PNG of one bit a pixel, at the best that Deflate can do. JPEG and BMP need more. */
+enum { MOST_PIXELS_PER_BYTE = 8 * 1032 };
 
 /* Feeds stb_image a file, and notices if it asks for more: it takes missing bytes for zeros. */
 typedef struct {
@@ -65,6 +67,10 @@ static bool decode(const mx_bytes *file, mx_frame *frame, mx_error *error) {
             "expected a JPEG, PNG or BMP image, but this is another kind of file, or damaged");
     /* A BMP that is stored from the top down has a negative height. */
     if (!mx_frame_check_size(width, llabs(height), error)) return false;
+    if ((size_t)width * (size_t)abs(height) / MOST_PIXELS_PER_BYTE > file->size)
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "the image is cut off: %zu bytes cannot hold %d x %d pixels", file->size,
+                       width, abs(height));
     int wanted = channels <= 2 ? 1 : 4;
     byte_feed feed = {.file = file};
     const stbi_io_callbacks callbacks = {feed_bytes, feed_skip, feed_ended};

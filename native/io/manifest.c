@@ -48,8 +48,7 @@ static bool is_given(const manifest_parser *parser, int known) {
 
 /* One block that holds the pointers and then the texts: a row of the sheet, and two more. */
 static char **copy_texts(const mx_sheet *sheet, const char *(*get)(const mx_sheet *, int),
-                         const char *const more[2], mx_error *error) {
-    int count = mx_sheet_column_count(sheet);
+                         int count, const char *const more[2], mx_error *error) {
     size_t bytes = (size_t)(count + 2) * sizeof(char *);
     for (int index = 0; index < count + 2; index++)
         bytes += strlen(index < count ? get(sheet, index) : more[index - count]) + 1;
@@ -138,29 +137,31 @@ static bool add_row(manifest_parser *parser, mx_manifest_row *row, mx_manifest *
                                     sizeof *rows, error);
     if (!rows) return false;
     manifest->rows = rows;
-    char **texts = copy_texts(parser->sheet, mx_sheet_cell,
+    const int count = row->cell_count = mx_sheet_cell_count(parser->sheet);
+    char **texts = copy_texts(parser->sheet, mx_sheet_cell, count,
                               (const char *[]){parser->files[0], parser->files[1]}, error);
     if (!texts) return false;
     const int *columns = parser->columns;
     mx_lower_case(texts[columns[LABEL]]);
     mx_lower_case(texts[columns[SUBJECT]]);
-    if (columns[DATASET] >= 0) mx_lower_case(texts[columns[DATASET]]);
+    if (columns[DATASET] >= 0 && columns[DATASET] < count) mx_lower_case(texts[columns[DATASET]]);
     row->cells = (const char *const *)texts;
     row->subject = texts[columns[SUBJECT]] = plain_subject(texts[columns[SUBJECT]]);
     row->label = texts[columns[LABEL]];
-    row->dataset = columns[DATASET] < 0 ? "" : texts[columns[DATASET]];
-    row->clip = columns[CLIP] < 0 ? "" : texts[columns[CLIP]];
-    row->path = texts[manifest->column_count];
-    row->landmarks = parser->files[1][0] ? texts[manifest->column_count + 1] : NULL;
+    row->dataset = mx_manifest_cell(row, columns[DATASET]);
+    row->clip = mx_manifest_cell(row, columns[CLIP]);
+    row->path = texts[count];
+    row->landmarks = parser->files[1][0] ? texts[count + 1] : NULL;
     rows[manifest->count++] = *row;
     return true;
 }
 
 static bool read_header(manifest_parser *parser, mx_manifest *manifest, mx_error *error) {
-    char **names = copy_texts(parser->sheet, mx_sheet_column_name, (const char *[]){"", ""}, error);
+    manifest->column_count = mx_sheet_column_count(parser->sheet);
+    char **names = copy_texts(parser->sheet, mx_sheet_column_name, manifest->column_count,
+                              (const char *[]){"", ""}, error);
     if (!names) return false;
     manifest->columns = (const char *const *)names;
-    manifest->column_count = mx_sheet_column_count(parser->sheet);
     for (int column = 0; column < manifest->column_count; column++) {
         mx_lower_case(names[column]);
         if (*names[column] && mx_manifest_find_column(manifest, names[column]) != column)
@@ -174,14 +175,14 @@ static bool read_header(manifest_parser *parser, mx_manifest *manifest, mx_error
 
 static bool read_rows(manifest_parser *parser, mx_problem_handler *on_problem,
                       mx_manifest *manifest, mx_error *error) {
+    if (mx_sheet_has_more_rows(parser->sheet, MX_MAX_MANIFEST_ROWS))
+        return mx_fail(error, MX_ERROR_LIMIT, "%s is over the limit of %d rows", parser->path,
+                       MX_MAX_MANIFEST_ROWS);
     int problems = 0;
     for (;;) {
         bool ended;
         if (!mx_sheet_next(parser->sheet, &ended, error)) return false;
         if (ended) break;
-        if (manifest->count + problems == MX_MAX_MANIFEST_ROWS)
-            return mx_fail(error, MX_ERROR_LIMIT, "%s is over the limit of %d rows", parser->path,
-                           MX_MAX_MANIFEST_ROWS);
         mx_manifest_row row;
         if (check_row(parser, &row, error)) {
             if (!add_row(parser, &row, manifest, error)) return false;
@@ -225,4 +226,8 @@ int mx_manifest_find_column(const mx_manifest *manifest, const char *name) {
     for (int column = 0; column < manifest->column_count; column++)
         if (strcasecmp(manifest->columns[column], name) == 0) return column;
     return -1;
+}
+
+const char *mx_manifest_cell(const mx_manifest_row *row, int column) {
+    return column >= 0 && column < row->cell_count ? row->cells[column] : "";
 }

@@ -16,7 +16,8 @@ typedef struct {
     int64_t onset, apex, offset; /* frame numbers in that order, each of which may be MX_NO_FRAME */
     double fps;                  /* 0 when not given */
     mx_action_units action_units;
-    const char *const *cells; /* the text of every column, known or not */
+    const char *const *cells; /* for mx_manifest_cell */
+    int cell_count;
 } mx_manifest_row;
 
 typedef struct {
@@ -34,7 +35,9 @@ typedef void mx_problem_handler(const mx_error *problem);
 bool mx_manifest_read(const char *path, mx_problem_handler *on_problem, mx_manifest *manifest,
                       mx_error *error);
 void mx_manifest_free(mx_manifest *manifest);
-/* The index into a row's `cells` of the column with this name, in any letter case; or -1. */
+/* The column with this name, in any letter case; or -1. */
 int mx_manifest_find_column(const mx_manifest *manifest, const char *name);
+/* The text of any column, known or not; "" for column -1. */
+const char *mx_manifest_cell(const mx_manifest_row *row, int column);
 
 #endif

@@ -27,6 +27,7 @@ struct mx_sheet {
 };
 
 int mx_sheet_column_count(const mx_sheet *sheet) { return sheet->header.count; }
+int mx_sheet_cell_count(const mx_sheet *sheet) { return sheet->row.count; }
 int mx_sheet_row(const mx_sheet *sheet) { return sheet->row.number; }
 const char *mx_sheet_cell(const mx_sheet *sheet, int column) {
     return mx_csv_cell(&sheet->row, column);
@@ -223,6 +224,16 @@ bool mx_sheet_next(mx_sheet *sheet, bool *ended, mx_error *error) {
         if (!blank && !repeats_header(sheet)) break;
     }
     return true;
+}
+
+bool mx_sheet_has_more_rows(mx_sheet *sheet, int most) {
+    const mx_csv_reader start = sheet->reader;
+    if ((start.end - start.next) / 2 < most) return false; /* a row takes a letter and a line end */
+    mx_error ignored; /* it comes again when that row is read */
+    int count = 0;
+    for (bool ended; count <= most && mx_sheet_next(sheet, &ended, &ignored) && !ended;) count++;
+    sheet->reader = start;
+    return count > most;
 }
 
 bool mx_sheet_check_width(const mx_sheet *sheet, mx_error *error) {

@@ -33,6 +33,10 @@ int mx_sheet_find_any(const mx_sheet *sheet, const char *names);
 
 /* Moves to the next row that is not blank, or sets `ended`. */
 bool mx_sheet_next(mx_sheet *sheet, bool *ended, mx_error *error);
+/* Whether more than `most` rows are left. It stays where it is. */
+bool mx_sheet_has_more_rows(mx_sheet *sheet, int most);
+/* How many cells the row has, which may be fewer than there are columns. */
+int mx_sheet_cell_count(const mx_sheet *sheet);
 /* As a spreadsheet numbers it. */
 int mx_sheet_row(const mx_sheet *sheet);
 /* Without the spaces around it; "" for column -1. It lasts until the next row. */

@@ -19,7 +19,9 @@ enum { MAX_PART_BYTES = 16 << 20, MAX_TEXT_BYTES = 64 << 20, MAX_ROWS = 1 << 20 
 typedef struct {
     zip_t *archive;
     xmlDoc *book, *relations, *strings, *sheet;
-    const xmlNode **shared; /* the texts that cells refer to by number */
+    /* The texts that cells refer to by number, as CSV. One may be used any number of times. */
+    char *shared;
+    long *shared_starts; /* of each, and then their end */
     long shared_count;
 } workbook;
 
@@ -29,6 +31,15 @@ static bool fail_as_damaged(mx_error *error) {
 
 static bool fail_as_large(mx_error *error) {
     return mx_fail(error, MX_ERROR_LIMIT, "it is too large to be read as a workbook; " WAY_ROUND);
+}
+
+static bool fail_for_memory(mx_error *error) {
+    return mx_fail(error, MX_ERROR_MEMORY, "out of memory while reading a worksheet");
+}
+
+static bool close_text(FILE *stream, mx_error *error) {
+    const bool whole = !ferror(stream);
+    return (fclose(stream) == 0 && whole) || fail_for_memory(error);
 }
 
 /* The first element of this name from `node` on, or NULL. */
@@ -90,14 +101,29 @@ static bool read_related(const workbook *book, const char *name, const char *val
     return true;
 }
 
+/* Text is whole, or in runs that each have their own font. */
+static void write_rich_text(FILE *stream, const xmlNode *item) {
+    char text[1024] = "";
+    const xmlNode *whole = child(item, "t");
+    for (const xmlNode *run = child(item, "r"); run; run = next_alike(run))
+        if (child(run, "t"))
+            strncat(text, text_of(child(run, "t")->children), sizeof text - strlen(text) - 1);
+    mx_csv_write_text(stream, whole ? text_of(whole->children) : text);
+}
+
 static bool read_shared_strings(workbook *book, mx_error *error) {
     if (!read_related(book, "Type", "sharedStrings", &book->strings, error)) return false;
     xmlNode *root = xmlDocGetRootElement(book->strings);
-    book->shared = mx_allocate(xmlChildElementCount(root), sizeof(const xmlNode *), error);
-    if (!book->shared) return false;
-    for (const xmlNode *item = child(root, "si"); item; item = next_alike(item))
-        book->shared[book->shared_count++] = item;
-    return true;
+    book->shared_starts = mx_allocate(xmlChildElementCount(root) + 1, sizeof(long), error);
+    if (!book->shared_starts) return false;
+    size_t size;
+    FILE *stream = open_memstream(&book->shared, &size);
+    if (!stream) return fail_for_memory(error);
+    for (const xmlNode *item = child(root, "si"); item; item = next_alike(item)) {
+        write_rich_text(stream, item);
+        book->shared_starts[++book->shared_count] = ftell(stream);
+    }
+    return close_text(stream, error);
 }
 
 static bool read_worksheet(workbook *book, int worksheet, mx_error *error) {
@@ -110,16 +136,6 @@ static bool read_worksheet(workbook *book, int worksheet, mx_error *error) {
                       read_shared_strings(book, error));
 }
 
-/* Text is whole, or in runs that each have their own font. */
-static void write_rich_text(FILE *stream, const xmlNode *item) {
-    char text[1024] = "";
-    const xmlNode *whole = child(item, "t");
-    for (const xmlNode *run = child(item, "r"); run; run = next_alike(run))
-        if (child(run, "t"))
-            strncat(text, text_of(child(run, "t")->children), sizeof text - strlen(text) - 1);
-    mx_csv_write_text(stream, whole ? text_of(whole->children) : text);
-}
-
 static bool write_cell(FILE *stream, const workbook *book, const xmlNode *cell, mx_error *error) {
     const xmlNode *value = child(cell, "v");
     if (!value) {
@@ -127,7 +143,8 @@ static bool write_cell(FILE *stream, const workbook *book, const xmlNode *cell, 
     } else if (strcmp(attribute(cell, "t"), "s") == 0) {
         long index = strtol(text_of(value->children), NULL, 10);
         if (index < 0 || index >= book->shared_count) return fail_as_damaged(error);
-        write_rich_text(stream, book->shared[index]);
+        const long *start = &book->shared_starts[index];
+        fwrite(book->shared + *start, 1, (size_t)(start[1] - *start), stream);
     } else {
         mx_csv_write_text(stream, text_of(value->children));
     }
@@ -169,9 +186,9 @@ static bool convert(const workbook *book, mx_bytes *csv, mx_error *error) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
-    bool ok = stream && write_rows(stream, book, error);
-    if (!stream || fclose(stream) != 0)
-        ok = mx_fail(error, MX_ERROR_MEMORY, "out of memory while reading a worksheet");
+    if (!stream) return fail_for_memory(error);
+    bool ok = write_rows(stream, book, error);
+    ok = close_text(stream, error) && ok;
     *csv = (mx_bytes){ok ? mx_allocate(size + 1, 1, error) : NULL, size};
     if (csv->data) memcpy(csv->data, text, size);
     free(text);
@@ -188,7 +205,8 @@ bool mx_xlsx_read(const char *path, int worksheet, mx_bytes *csv, mx_error *erro
                            : fail_as_damaged(error);
     xmlDoc *parts[] = {book.book, book.relations, book.strings, book.sheet};
     for (int i = 0; i < MX_COUNT(parts); i++) xmlFreeDoc(parts[i]);
-    mx_free((void *)book.shared);
+    free(book.shared);
+    mx_free(book.shared_starts);
     if (book.archive) zip_discard(book.archive);
     return ok || mx_fail_in(error, "%s", path);
 }

@@ -36,7 +36,7 @@ static bool fail_in_row(const survey_job *job, const mx_manifest_row *row, mx_er
 }
 
 static const char *stated_kind(const survey_job *job, const mx_manifest_row *row) {
-    return job->kind_column < 0 ? "" : row->cells[job->kind_column];
+    return mx_manifest_cell(row, job->kind_column);
 }
 
 static bool is_event(const mx_manifest_row *row) {

@@ -57,7 +57,8 @@ static const char *key_of(const void *context, int item) {
     const column_keys *keys = context;
     const mx_manifest_row *row = &keys->evaluation->manifest->rows[item];
     if (!has_class(row)) return NULL;
-    return keys->is_subject ? keys->evaluation->subject_names[item].text : row->cells[keys->column];
+    return keys->is_subject ? keys->evaluation->subject_names[item].text
+                            : mx_manifest_cell(row, keys->column);
 }
 
 static bool is_subject(const char *column) { return strcasecmp(column, "subject") == 0; }

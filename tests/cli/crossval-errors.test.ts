@@ -3,6 +3,7 @@ import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { floFile, makeClips, writeManifest } from "../support/clips.ts";
+import { patched } from "../support/gguf.ts";
 import { type Argument, microexpr, microexprFails, scratch } from "../support/index.ts";
 
 const { folder, manifest, rows } = makeClips({ subjects: 3 });
@@ -77,8 +78,12 @@ test("a merge refuses parts that are missing, damaged or of another run", () => 
   const edited = writeManifest(own.folder, "edited.csv", relabelled);
   microexprFails([...command(edited, parts), "--merge"], /made with manifest [0-9a-f]{16}/);
 
-  const first = join(parts, "part-1.fold");
-  copyFileSync(join(parts, "part-2.fold"), first);
+  const [first, second] = [join(parts, "part-1.fold"), join(parts, "part-2.fold")];
+  const sound = readFileSync(second);
+  writeFileSync(second, patched(sound, sound.length - 64, Buffer.alloc(64, 0xff)));
+  microexprFails(merge, /part-2.fold: .*probability that is not from 0 to 1/);
+  writeFileSync(second, sound);
+  copyFileSync(second, first);
   microexprFails(merge, /made with part 2, but this run has 1/);
   writeFileSync(first, readFileSync(first).subarray(0, 900));
   microexprFails(merge, /part-1.fold: /);

@@ -8,8 +8,9 @@ extern const mx_command mx_crossval_command;
 static const char PART[] = "folds/part-1.fold";
 
 static bool crossval(char *last_option, mx_error *error) {
-    char *words[] = {"clips.csv",   "--method=flow-svm",       "--checkpoint=folds",
-                     "--threads=1", "--predictions=/dev/null", last_option};
+    char *words[] = {"clips.csv",      "--method=flow-svm",       "--pso",
+                     "--iterations=2", "--particles=2",           "--checkpoint=folds",
+                     "--threads=1",    "--predictions=/dev/null", last_option};
     mx_arguments arguments;
     allow_vector_loads(true);
     return mx_command_parse(&mx_crossval_command, MX_COUNT(words), words, &arguments, error) &&

@@ -9,7 +9,8 @@ static void check_row(const mx_manifest *manifest, const mx_manifest_row *row) {
     require(row->apex == MX_NO_FRAME || row->apex >= row->onset);
     require(row->offset == MX_NO_FRAME || (row->offset >= row->apex && row->offset >= row->onset));
     require(row->fps == 0 || (row->fps >= MX_MIN_FPS && row->fps <= MX_MAX_FPS));
-    for (int column = 0; column < manifest->column_count; column++) require(row->cells[column]);
+    for (int column = 0; column < manifest->column_count; column++)
+        require(strlen(mx_manifest_cell(row, column)) < 1 << 20);
 }
 
 /* The seeds' rows name the manifest itself as their clip, since that file exists. */

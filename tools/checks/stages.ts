@@ -45,6 +45,12 @@ function sanitizedCommandLine(): Tally {
   return runNodeTests(withBadInput, { ...env, MICROEXPR_DATA: "none" });
 }
 
+/** It needs one more build of the program, so it runs only by name. */
+function underThreadSanitizer(): Tally {
+  const env = testEnvironment(build("threads", ["mx_program"], { testing: true }));
+  return runNodeTests(["tests/cli/races.ts"], env);
+}
+
 function npmPackage(): Tally {
   const env = testEnvironment(buildForTests("native"));
   buildPackage({ testing: true, withTraining: true });
@@ -96,6 +102,7 @@ const stages = new Map<string, Stage>([
 const stagesByRequest = new Map<string, Stage>([
   ["install-git", installFromGit],
   ["backbones", realBackbones],
+  ["threads", underThreadSanitizer],
 ]);
 
 function stagesNamed(name: string): [string, Stage][] {

@@ -7,7 +7,7 @@ import { condaTool, environment, isInstalled } from "./conda.ts";
 import { libcsv, stb } from "./libraries.ts";
 import { wasiLibraries, wasiRoot } from "./wasi.ts";
 
-export type Preset = "native" | "sanitize" | "fuzz" | "wasm" | "wasi" | "neon";
+export type Preset = "native" | "sanitize" | "threads" | "fuzz" | "wasm" | "wasi" | "neon";
 
 export interface Toolchain {
   env: NodeJS.ProcessEnv;

@@ -38,6 +38,21 @@ TEST(trees_judge_the_features_and_every_output_is_calibrated) {
     mx_model_close(model);
 }
 
+TEST(scores_that_overflow_favour_no_class) {
+    mx_model *model = make_small_model();
+    model->head = MX_HEAD_SOFTMAX;
+    for (mx_node *node = model->graph.nodes; node < model->graph.nodes + model->graph.node_count;
+         node++)
+        for (int i = 0; node->op == MX_OP_DENSE && i < node->kernel.count; i++)
+            mx_weights_set(&node->kernel, i, 1e30F);
+    draw_observation(&seen, 1);
+    mx_recognition result = recognize(model, mx_best_simd(), &seen);
+    for (int i = 0; i < 3; i++) assert_near(result.probabilities[i], 1.0 / 3, 1e-6);
+    assert_near(result.action_units[0], 1 / (1 + exp(1)), 1e-6);
+    assert_true(result.uncertain);
+    mx_model_close(model);
+}
+
 TEST(experts_multiply_their_probabilities_each_to_the_power_of_its_weight) {
     draw_observation(&seen, 1);
     mx_model *model = make_small_experts(MX_METHOD_FLOW_SVM);
@@ -127,6 +142,7 @@ TEST(averaging_the_mirror_image_makes_sides_equal) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(trees_judge_the_features_and_every_output_is_calibrated),
+        cmocka_unit_test(scores_that_overflow_favour_no_class),
         cmocka_unit_test(experts_multiply_their_probabilities_each_to_the_power_of_its_weight),
         cmocka_unit_test(the_backbones_features_are_selected_and_scaled_before_they_are_judged),
         cmocka_unit_test(a_close_call_or_an_unlikely_expression_is_uncertain),

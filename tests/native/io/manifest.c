@@ -43,7 +43,7 @@ TEST(every_way_of_saving_gives_the_same_row) {
         assert_string_equal(row->subject, "1");
         assert_string_equal(row->path, "set/zoë/1");
         assert_string_equal(row->label, "positive");
-        assert_string_equal(row->cells[mx_manifest_find_column(&manifest, "site")], "x");
+        assert_string_equal(mx_manifest_cell(row, mx_manifest_find_column(&manifest, "site")), "x");
         assert_true(row->onset == 46 && row->apex == MX_NO_FRAME && !row->landmarks);
         assert_near(row->fps, 29.97, 0);
         assert_int_equal(row->action_units.states[12], MX_UNIT_PRESENT);

@@ -4,6 +4,7 @@
 #include "support/small_model.h"
 
 enum { SMILES = 4, STEP_MS = 70 };
+enum { RERUN_EVERY = 40 }; /* of the failures; a whole run after each would take seconds */
 
 /* A smile, a gap that is reported as unjudged, and a last frame. */
 static const int SCRIPT[] = {0, 0, 0, 0, 0, 0, 1, 3, 1, 0, 0, 0, 0, 0};
@@ -15,32 +16,37 @@ typedef struct {
     mx_settings settings;
 } trial;
 
-/* Goes on after a failure, as the interface allows, and returns the first. */
+/* After a failure it pushes one more frame, as the interface allows. The error is the first one. */
 static bool push_all(mx_analyzer *analyzer, mx_error *error) {
     mx_error later;
     bool ok = true;
-    for (int i = 0; i < MX_COUNT(SCRIPT); i++) {
+    for (int i = 0, after_failure = 0; i < MX_COUNT(SCRIPT) && after_failure < 2; i++) {
         mx_frame frame = frames[SCRIPT[i]];
         frame.ms = STEP_MS * i + (i == MX_COUNT(SCRIPT) - 1 ? 600 : 0);
         ok &= mx_analyzer_push(analyzer, &frame, ok ? error : &later);
         mx_analyzer_faces(analyzer, (mx_face[MX_MAX_FACES]){0});
+        after_failure += !ok;
     }
-    return mx_analyzer_flush(analyzer, ok ? error : &later) && ok;
+    return ok && mx_analyzer_flush(analyzer, error);
 }
 
-static bool analyse(const void *context, mx_error *error) {
-    const trial *given = context;
-    mx_analyzer *analyzer;
-    if (!mx_analyzer_open(given->model, &given->settings, &analyzer, error)) return false;
-    const bool ok = push_all(analyzer, error);
-    if (!ok) {
-        mx_analyzer_reset(analyzer);
-        mx_error second;
-        if (!push_all(analyzer, &second)) fail_msg("after a reset: %s", second.message);
-    }
+static void assert_found_the_smile(mx_analyzer *analyzer) {
     mx_event event;
     assert_true(mx_analyzer_next_event(analyzer, &event));
     assert_int_equal(event.apex.frame, 7);
+}
+
+static bool analyse(const void *context, mx_error *failure) {
+    const trial *given = context;
+    mx_analyzer *analyzer;
+    if (!mx_analyzer_open(given->model, &given->settings, &analyzer, failure)) return false;
+    const bool ok = push_all(analyzer, failure);
+    if (ok) assert_found_the_smile(analyzer);
+    if (!ok && heap.failing_call % RERUN_EVERY == 0) {
+        mx_analyzer_reset(analyzer);
+        assert_ok(push_all(analyzer, &error));
+        assert_found_the_smile(analyzer);
+    }
     mx_analyzer_close(analyzer);
     return ok;
 }

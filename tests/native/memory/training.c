@@ -46,7 +46,7 @@ TEST(a_network_is_trained_and_given_a_head) {
 TEST(an_svm_is_trained) {
     if (!MX_HAS_LIBSVM) skip();
     mx_recipe recipe = mx_default_recipe();
-    mx_recipe_use_experts(&recipe, MX_METHOD_FLOW_SVM);
+    mx_recipe_use_svms(&recipe, MX_METHOD_FLOW_SVM);
     fail_each_allocation(fit, &recipe);
 }
 
