@@ -73,6 +73,23 @@ function exifs(): Buffer[] {
   });
 }
 
+/** The least of each container that is whole. */
+const ENDINGS = [
+  "\0\0\0\x08ftyp\0\0\0\x08moof\0\0\0\x01mdat\0\0\0\0\0\0\0\x11x",
+  "\x1a\x45\xdf\xa3\x81x\x18\x53\x80\x67\xff\xa3\x40\x01x",
+  "RIFF\x04\0\0\0AVI ",
+  "GIF89a;",
+  `FLV\x01\x09\0\0\x01${"\0".repeat(11)}\x0c`,
+  `OggS\0\x04${"\0".repeat(20)}\x01\x02xx`,
+  "G".padEnd(188).repeat(4),
+].map((text) => Buffer.from(text, "latin1"));
+
+const FOLDERS = [
+  "img10.jpg/img2.jpg/IMG04.JPG",
+  "apex.png/onset.png",
+  "s1_f9_c2.png/s1_f12_c2.png",
+];
+
 function y4ms(): string[] {
   const samples = { "420jpeg": 17, "422p10": 42, "444alpha": 36, "411": 15, mono16: 18, mono: 9 };
   return Object.entries(samples).map(([chroma, bytes]) => {
@@ -95,6 +112,7 @@ export const targets: Record<string, Target> = {
     sources: /^native\/(dataset\/(coding_sheet|kinds|naming)|io\/sheet)\.c/,
     briefRuns: 600,
   },
+  ending: { seeds: () => ENDINGS, sources: /^native\/io\/ending\.c/, briefRuns: 5000 },
   exif: { seeds: exifs, sources: /^native\/io\/exif\.c/, briefRuns: 5000 },
   finder: { sources: /^core\/face\/finder/, maxBytes: 2 ** 21, briefRuns: 8 },
   flo: {
@@ -103,7 +121,7 @@ export const targets: Record<string, Target> = {
     sources: /^native\/io\/flo\.c/,
     briefRuns: 500,
   },
-  fold: { sources: /^native\/crossval\/part_file\.c/, briefRuns: 100 },
+  fold: { sources: /^native\/crossval\/part_file\.c/, maxBytes: 2 ** 15, briefRuns: 60 },
   frames: { sources: /^core\/image\/frame\.c/, maxBytes: 256, briefRuns: 20 },
   landmarks: {
     maxBytes: 16384,
@@ -121,6 +139,7 @@ export const targets: Record<string, Target> = {
     briefRuns: 600,
   },
   model: { sources: /^core\/(model|learn\/svm|nn\/graph)/, maxBytes: 2 ** 17, briefRuns: 300 },
+  sequence: { seeds: () => FOLDERS, sources: /^native\/io\/sequence\.c/, briefRuns: 2000 },
   y4m: { seeds: y4ms, sources: /^native\/io\/y4m_source\.c/, briefRuns: 2000 },
   workbook: { seeds: workbooks, maxBytes: 8192, sources: /^native\/io\/xlsx\.c/, briefRuns: 300 },
 };

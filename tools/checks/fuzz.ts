@@ -39,6 +39,14 @@ function prepare(root: string, name: string, target: Target): string {
   return folder;
 }
 
+/** libFuzzer would cut a longer seed short without a word, and so reach little. */
+function seedFault(log: string, maxBytes: number): string {
+  const [, longest] = /seed corpus: .* max: (\d+)b/.exec(log) ?? [];
+  return Number(longest) <= maxBytes
+    ? ""
+    : `a seed has ${longest} bytes; raise maxBytes in seeds.ts`;
+}
+
 function summaryOf(log: string): string {
   const [, runs] = /number_of_executed_units: *(\d+)/.exec(log) ?? [];
   const [, edges] = [...log.matchAll(/ cov: (\d+)/g)].at(-1) ?? [];
@@ -47,9 +55,9 @@ function summaryOf(log: string): string {
 
 /** Without `seconds`, the run is short, starts from the seeds alone, and is the same each time. */
 function runTarget(root: string, name: string, target: Target, seconds = 0): Promise<boolean> {
-  const cwd = prepare(root, name, target);
+  const [cwd, { maxBytes = 4096 }] = [prepare(root, name, target), target];
   const limits = [
-    `-max_len=${target.maxBytes ?? 4096}`,
+    `-max_len=${maxBytes}`,
     "-timeout=0",
     `-malloc_limit_mb=${MAX_BLOCK_MB}`,
     "-print_final_stats=1",
@@ -72,11 +80,11 @@ function runTarget(root: string, name: string, target: Target, seconds = 0): Pro
       options,
       (error, _, log) => {
         if (error) console.log(log.replace(/^#\d+\t.*\n/gm, ""));
-        const outcome = error
-          ? `FAILED; the input is in ${relative(repository, cwd)}`
-          : summaryOf(log);
-        console.log(`fuzz ${name}: ${outcome}`);
-        resolve(!error);
+        const fault = error
+          ? `the input is in ${relative(repository, cwd)}`
+          : seedFault(log, maxBytes);
+        console.log(`fuzz ${name}: ${fault ? `FAILED; ${fault}` : summaryOf(log)}`);
+        resolve(!fault);
       },
     );
   });

@@ -1,5 +1,6 @@
 #include "support/failing_memory.h"
 
+#include "support/backbones.h"
 #include "support/observations.h"
 #include "support/small_model.h"
 #include "train/fit.h"
@@ -11,6 +12,7 @@ static mx_example items[CLIPS];
 static int make_examples(void **state) {
     (void)state;
     static const mx_action_units UNKNOWN;
+    static const float FEATURES[] = {1, 5, 2, 6, 1, 7, 3, 5};
     static mx_observation observation;
     static mx_packed clips[CLIPS];
     for (int i = 0; i < CLIPS; i++) {
@@ -19,6 +21,7 @@ static int make_examples(void **state) {
         mx_pack(&observation, &clips[i]);
         items[i] = (mx_example){
             {{(char)('a' + i / 2)}}, i % 2 ? "up" : "down", &UNKNOWN, .observation = &clips[i]};
+        for (int view = 0; view < MX_VIEW_COUNT; view++) items[i].views[view] = &FEATURES[i];
     }
     return 0;
 }
@@ -43,10 +46,21 @@ TEST(a_network_is_trained_and_given_a_head) {
     mx_model_close(start);
 }
 
-TEST(an_svm_is_trained) {
+TEST(features_are_chosen_for_an_svm) {
     if (!MX_HAS_LIBSVM) skip();
     mx_recipe recipe = mx_default_recipe();
     mx_recipe_use_svms(&recipe, MX_METHOD_FLOW_SVM);
+    recipe.searches = true;
+    recipe.swarm = (mx_swarm){2, 2};
+    fail_each_allocation(fit, &recipe);
+}
+
+TEST(so_are_those_of_backbones) {
+    if (!MX_HAS_LIBSVM) skip();
+    const mx_backbones backbones = two_backbones();
+    mx_recipe recipe = mx_default_backbone_recipe();
+    recipe.backbones = &backbones;
+    recipe.swarm = (mx_swarm){2, 2};
     fail_each_allocation(fit, &recipe);
 }
 
@@ -68,7 +82,8 @@ TEST(the_papers_network_is_built) { fail_each_allocation(build_and_run_batch, &(
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_network_is_trained_and_given_a_head),
-        cmocka_unit_test(an_svm_is_trained),
+        cmocka_unit_test(features_are_chosen_for_an_svm),
+        cmocka_unit_test(so_are_those_of_backbones),
         cmocka_unit_test(the_papers_network_is_built),
     };
     return cmocka_run_group_tests(tests, make_examples, NULL);
