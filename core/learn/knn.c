@@ -187,7 +187,8 @@ static int vote(const mx_knn *knn, const neighbours *found) {
     int votes[MX_MAX_CLASSES] = {0}, winner = -1, most = 0;
     for (int i = 0; i < MX_NEIGHBOURS && found->nearest[i] != NOBODY; i++) {
         const int label = knn->source_labels[(uint32_t)found->nearest[i]];
-        if (++votes[label] < most || (votes[label] == most && label > winner)) continue;
+        votes[label]++;
+        if (votes[label] < most || (votes[label] == most && label > winner)) continue;
         winner = label;
         most = votes[label];
     }

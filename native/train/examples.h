@@ -12,7 +12,9 @@
 typedef enum {
     MX_VIEW_PLAIN,
     MX_VIEW_TURNED,
-    MX_VIEW_MIRRORED = MX_VIEW_TURNED + 3, /* the image of the mirrored flow */
+    MX_VIEW_TURNED_TWICE,
+    MX_VIEW_TURNED_THRICE,
+    MX_VIEW_MIRRORED, /* the image of the mirrored flow */
     MX_VIEW_COUNT,
 } mx_image_view;
 
