@@ -48,11 +48,12 @@ if(TARGET mx_native AND NOT EMSCRIPTEN)
   add_executable(backbone_probe references/backbone_probe.c)
   target_link_libraries(backbone_probe PRIVATE mx_native)
 endif()
-if(EMSCRIPTEN) # for bench/networks.ts, with the package's two sets of kernels
+if(EMSCRIPTEN) # for the benchmarks; networks run with the package's two sets of kernels
+  add_executable(bench_flow EXCLUDE_FROM_ALL bench/flow.c)
   add_executable(bench_network EXCLUDE_FROM_ALL bench/network.c)
   add_executable(bench_network_relaxed EXCLUDE_FROM_ALL bench/network.c
                  $<TARGET_OBJECTS:mx_relaxed_kernels>)
-  foreach(target bench_network bench_network_relaxed)
+  foreach(target bench_flow bench_network bench_network_relaxed)
     target_link_libraries(${target} PRIVATE mx_core)
     target_link_options(${target} PRIVATE -sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME
                         -sSTACK_SIZE=${MX_WASM_STACK_BYTES} -Wno-version-check)

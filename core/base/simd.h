@@ -19,6 +19,18 @@
 #include "base/simd_plain.h"
 #endif
 
+#if MX_LANES == 4
+/* from[offset] to from[offset + 3], for each lane's offset. */
+static inline void vec_gather_quads(const float *from, const int32_t *offsets, mx_vec quad[4]) {
+    mx_vec a = vec_load(from + offsets[0]), b = vec_load(from + offsets[1]);
+    mx_vec c = vec_load(from + offsets[2]), d = vec_load(from + offsets[3]);
+    quad[0] = vec_zip_low(vec_zip_low(a, c), vec_zip_low(b, d));
+    quad[1] = vec_zip_high(vec_zip_low(a, c), vec_zip_low(b, d));
+    quad[2] = vec_zip_low(vec_zip_high(a, c), vec_zip_high(b, d));
+    quad[3] = vec_zip_high(vec_zip_high(a, c), vec_zip_high(b, d));
+}
+#endif
+
 /* Where a picture has no true match, flow magnifies a difference in the last bit into pixels. So
  * the kernels that lead to flow define this first, and give the same bits on every target. */
 #ifdef MX_UNFUSED

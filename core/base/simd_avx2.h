@@ -77,5 +77,18 @@ static inline void vec_gather_pairs(const float *from, const int32_t *offsets, m
     *left = _mm256_shuffle_ps(a, b, 0x88);
     *right = _mm256_shuffle_ps(a, b, 0xdd);
 }
+static inline void vec_gather_quads(const float *from, const int32_t *offsets, mx_vec quad[4]) {
+    mx_vec rows[4];
+    for (int i = 0; i < 4; i++)
+        rows[i] = _mm256_loadu2_m128(from + offsets[i + 4], from + offsets[i]);
+    mx_vec a = _mm256_shuffle_ps(rows[0], rows[1], 0x44),
+           b = _mm256_shuffle_ps(rows[2], rows[3], 0x44);
+    mx_vec c = _mm256_shuffle_ps(rows[0], rows[1], 0xee),
+           d = _mm256_shuffle_ps(rows[2], rows[3], 0xee);
+    quad[0] = _mm256_shuffle_ps(a, b, 0x88);
+    quad[1] = _mm256_shuffle_ps(a, b, 0xdd);
+    quad[2] = _mm256_shuffle_ps(c, d, 0x88);
+    quad[3] = _mm256_shuffle_ps(c, d, 0xdd);
+}
 
 #endif

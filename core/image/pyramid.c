@@ -11,7 +11,7 @@ int mx_pyramid_levels(int width, int height, int min_side) {
 
 bool mx_pyramid_allocate(mx_pyramid *pyramid, int width, mx_simd simd, mx_error *error) {
     pyramid->kernels = MX_PICK_KERNELS(mx_pyramid_kernels, simd);
-    pyramid->scratch = mx_allocate((size_t)width + MX_PYRAMID_SCRATCH_MARGIN, sizeof(float), error);
+    pyramid->scratch = mx_allocate(mx_pyramid_scratch_floats(width), sizeof(float), error);
     return pyramid->scratch != NULL;
 }
 
@@ -27,5 +27,10 @@ void mx_pyramid_reduce(const mx_pyramid *pyramid, const mx_plane *fine, float ga
 
 void mx_pyramid_expand(const mx_pyramid *pyramid, const mx_plane *coarse, float gain,
                        const mx_plane *fine) {
-    pyramid->kernels->expand(coarse, gain, fine, pyramid->scratch);
+    pyramid->kernels->expand(coarse, gain, NULL, fine, pyramid->scratch);
+}
+
+void mx_pyramid_expand_onto(const mx_pyramid *pyramid, const mx_plane *coarse, float gain,
+                            mx_pyramid_base base, const mx_plane *fine) {
+    pyramid->kernels->expand(coarse, gain, &base, fine, pyramid->scratch);
 }

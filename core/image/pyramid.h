@@ -28,5 +28,8 @@ void mx_pyramid_reduce(const mx_pyramid *pyramid, const mx_plane *fine, float ga
                        const mx_plane *coarse);
 void mx_pyramid_expand(const mx_pyramid *pyramid, const mx_plane *coarse, float gain,
                        const mx_plane *fine);
+/* The same, added to a base, whose plane may be `fine` itself. */
+void mx_pyramid_expand_onto(const mx_pyramid *pyramid, const mx_plane *coarse, float gain,
+                            mx_pyramid_base base, const mx_plane *fine);
 
 #endif

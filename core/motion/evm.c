@@ -25,8 +25,8 @@ struct mx_evm {
     mx_evm_settings settings;
     const mx_evm_kernels *kernels;
     mx_pyramid pyramid;
-    int top; /* the index of the coarsest level; at least 2 */
-    mx_plane levels[MX_MAX_PYRAMID_LEVELS];
+    int top;                                /* the index of the coarsest level; at least 2 */
+    mx_plane levels[MX_MAX_PYRAMID_LEVELS]; /* from 1; level 0 is the caller's frame */
     mx_evm_filter filters[MAX_CHANNELS];
     bool started;
     double last_ms;
@@ -66,7 +66,7 @@ static bool allocate_level(const mx_evm *evm, int level, mx_plane *plane, mx_err
 }
 
 static bool allocate(mx_evm *evm, mx_error *error) {
-    for (int level = 0; level <= evm->top; level++)
+    for (int level = 1; level <= evm->top; level++)
         if (!allocate_level(evm, level, &evm->levels[level], error)) return false;
     for (int channel = 0; channel < evm->settings.channels; channel++) {
         mx_evm_filter *filter = &evm->filters[channel];
@@ -97,7 +97,7 @@ bool mx_evm_open(const mx_evm_settings *settings, mx_evm **evm, mx_error *error)
 
 void mx_evm_close(mx_evm *evm) {
     if (!evm) return;
-    for (int level = 0; level <= evm->top; level++) mx_plane_free(&evm->levels[level]);
+    for (int level = 1; level <= evm->top; level++) mx_plane_free(&evm->levels[level]);
     for (int channel = 0; channel < MAX_CHANNELS; channel++) {
         mx_plane_free(&evm->filters[channel].input);
         mx_plane_free(&evm->filters[channel].output);
@@ -154,21 +154,22 @@ void mx_evm_push(mx_evm *evm, const mx_plane *frame, double ms) {
     evm->last_ms = ms;
 }
 
-/* Leaves the magnified change in level 0. */
-static void magnify_bands(mx_evm *evm, const mx_plane *passed) {
+/* Leaves the sum of the bands in level 1. */
+static void sum_bands(mx_evm *evm, const mx_plane *passed) {
     const mx_plane *levels = evm->levels;
     mx_pyramid_reduce(&evm->pyramid, passed, -1, &levels[2]);
     for (int level = 3; level <= evm->top; level++)
         mx_pyramid_reduce(&evm->pyramid, &levels[level - 1], 1, &levels[level]);
-    for (int level = evm->top; level > 1; level--)
+    for (int level = evm->top; level > 2; level--)
         mx_pyramid_expand(&evm->pyramid, &levels[level], 1, &levels[level - 1]);
-    evm->kernels->add(passed, &levels[1], -FLT_MAX, FLT_MAX, &levels[1]);
-    mx_pyramid_expand(&evm->pyramid, &levels[1], evm->settings.factor, &levels[0]);
+    mx_pyramid_expand_onto(&evm->pyramid, &levels[2], 1,
+                           (mx_pyramid_base){passed, -FLT_MAX, FLT_MAX}, &levels[1]);
 }
 
 void mx_evm_render(mx_evm *evm, const mx_plane *frame, const mx_plane *magnified) {
     for (int channel = 0; channel < evm->settings.channels; channel++) {
-        magnify_bands(evm, &evm->filters[channel].output);
-        evm->kernels->add(&frame[channel], &evm->levels[0], 0, 255, &magnified[channel]);
+        sum_bands(evm, &evm->filters[channel].output);
+        mx_pyramid_expand_onto(&evm->pyramid, &evm->levels[1], evm->settings.factor,
+                               (mx_pyramid_base){&frame[channel], 0, 255}, &magnified[channel]);
     }
 }

@@ -1,6 +1,5 @@
 #include "motion/evm_kernels.h"
 
-#include "base/scalar.h"
 #include "base/simd.h"
 
 /* Keeps the state of a still pixel from decaying into denormal numbers, which are slow. */
@@ -25,18 +24,4 @@ static void advance(const mx_evm_filter *filter, const mx_plane *input, const mx
     }
 }
 
-static void add(const mx_plane *a, const mx_plane *b, float low, float high, const mx_plane *out) {
-    const int width = out->width;
-    for (int y = 0; y < out->height; y++) {
-        const float *row_a = mx_plane_row(a, y), *row_b = mx_plane_row(b, y);
-        float *row = mx_plane_row(out, y);
-        int x = 0;
-        for (; x + MX_LANES <= width; x += MX_LANES) {
-            mx_vec sum = vec_add(vec_load(row_a + x), vec_load(row_b + x));
-            vec_store(row + x, vec_clamp(sum, vec_splat(low), vec_splat(high)));
-        }
-        for (; x < width; x++) row[x] = mx_clamp(row_a[x] + row_b[x], low, high);
-    }
-}
-
-const mx_evm_kernels MX_KERNELS(mx_evm_kernels) = {.advance = advance, .add = add};
+const mx_evm_kernels MX_KERNELS(mx_evm_kernels) = {.advance = advance};

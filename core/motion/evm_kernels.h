@@ -20,8 +20,6 @@ typedef struct {
 typedef struct {
     /* `input` comes from mx_plane_allocate. */
     void (*advance)(const mx_evm_filter *filter, const mx_plane *input, const mx_evm_step *step);
-    /* out = a + b, held to low..high. `out` may be either of them. */
-    void (*add)(const mx_plane *a, const mx_plane *b, float low, float high, const mx_plane *out);
 } mx_evm_kernels;
 
 MX_DECLARE_KERNELS(mx_evm_kernels);

@@ -2,7 +2,7 @@
 #include "motion/farneback_kernels.h"
 
 #include "base/scalar.h"
-#include "base/simd.h"
+#include "image/bilinear.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -145,47 +145,29 @@ _Static_assert((int)TERMS == (int)MX_COEFFICIENTS, "mx_farneback_lines counts on
 
 /* Where a vector of pixels has gone. */
 typedef struct {
-    int32_t offsets[MX_LANES];
-    mx_vec across, down; /* shares of the next pixel */
-    mx_mask inside;
+    places at;
+    mx_vec weight; /* of their equations */
+    mx_vec seen;   /* the same, or 0 if they have left the picture */
 } landing;
-
-static inline landing land(const mx_plane *plane, mx_vec x, mx_vec y) {
-    mx_vec held_x = vec_clamp(x, vec_zero(), vec_splat((float)plane->width - 1));
-    mx_vec held_y = vec_clamp(y, vec_zero(), vec_splat((float)plane->height - 1));
-    mx_vec column = vec_min(vec_floor(held_x), vec_splat((float)plane->width - 2));
-    mx_vec row = vec_min(vec_floor(held_y), vec_splat((float)plane->height - 2));
-    mx_vec outside_px = vec_max(vec_abs(vec_sub(x, held_x)), vec_abs(vec_sub(y, held_y)));
-    landing place = {.across = vec_sub(held_x, column),
-                     .down = vec_sub(held_y, row),
-                     .inside = vec_less(outside_px, vec_splat(0.5F))};
-    vec_store_offsets(place.offsets, column, row, plane->stride);
-    return place;
-}
 
 static inline bool lie_in_a_row(const int32_t *offsets) {
     int32_t strays = 0;
-    for (int lane = 1; lane < MX_LANES; lane++) strays |= offsets[lane] - offsets[0] - lane;
+    for (int lane = 0; lane < MX_LANES; lane++) strays |= offsets[lane] - offsets[0] - lane;
     return strays == 0;
 }
 
-static inline mx_vec sample_row(const float *row, const landing *place, bool in_a_row) {
-    mx_vec left, right;
-    if (in_a_row) {
-        left = vec_load(row + place->offsets[0]);
-        right = vec_load(row + place->offsets[0] + 1);
-    } else {
-        vec_gather_pairs(row, place->offsets, &left, &right);
-    }
-    return vec_mix(left, right, place->across);
-}
-
-static inline void sample(const mx_expansion *from, const landing *place, bool in_a_row,
+/* Flow is smooth, so neighbours mostly stay neighbours, and need no gathering. */
+static inline void sample(const mx_expansion *from, const places *at,
                           mx_vec values[MX_COEFFICIENTS]) {
-    for (int c = 0; c < MX_COEFFICIENTS; c++)
-        values[c] =
-            vec_mix(sample_row(from->of[c].data, place, in_a_row),
-                    sample_row(from->of[c].data + from->of->stride, place, in_a_row), place->down);
+    if (!lie_in_a_row(at->offsets)) {
+        for (int c = 0; c < MX_COEFFICIENTS; c++) values[c] = interpolate(&from->of[c], at);
+        return;
+    }
+    for (int c = 0; c < MX_COEFFICIENTS; c++) {
+        const float *top = from->of[c].data + at->offsets[0], *bottom = top + from->of->stride;
+        values[c] = vec_mix(vec_mix(vec_load(top), vec_load(top + 1), at->across),
+                            vec_mix(vec_load(bottom), vec_load(bottom + 1), at->across), at->down);
+    }
 }
 
 /* Rises from the edge to 1 inside the rim; 0 past the edge. */
@@ -196,25 +178,33 @@ static inline mx_vec certainty(mx_vec position, int side, int rim_px) {
                      vec_splat(1));
 }
 
-static inline void equations(const mx_farneback_step *step, int x, int y, mx_vec weight,
-                             mx_vec terms[TERMS]) {
-    ptrdiff_t i = (ptrdiff_t)y * step->flow.u.stride + x;
-    mx_vec u = vec_load(step->flow.u.data + i), v = vec_load(step->flow.v.data + i);
-    landing place = land(&step->flow.u, vec_add(vec_add(vec_iota(), vec_splat((float)x)), u),
-                         vec_add(vec_splat((float)y), v));
-    mx_vec there[MX_COEFFICIENTS];
-    /* Flow is smooth, so neighbours mostly stay neighbours, and need no gathering. */
-    if (lie_in_a_row(place.offsets))
-        sample(step->second, &place, true, there);
-    else
-        sample(step->second, &place, false, there);
+static inline mx_vec past_edge(mx_vec position, int side) {
+    return vec_sub(vec_abs(vec_sub(position, vec_splat(((float)side - 1) / 2))),
+                   vec_splat((float)side / 2));
+}
 
+static inline void land(const mx_farneback_step *step, int x, int y, landing *landed) {
+    const mx_plane *u = &step->flow.u, *v = &step->flow.v;
+    mx_vec columns = vec_add(vec_iota(), vec_splat((float)x)), row = vec_splat((float)y);
+    mx_vec to_x = vec_add(columns, vec_load(mx_plane_row(u, y) + x));
+    mx_vec to_y = vec_add(row, vec_load(mx_plane_row(v, y) + x));
+    locate(u, to_x, to_y, &landed->at);
+    landed->weight = vec_mul(certainty(columns, u->width, step->rim_px),
+                             certainty(row, u->height, step->rim_px));
+    mx_vec outside_px = vec_max(past_edge(to_x, u->width), past_edge(to_y, u->height));
+    landed->seen = vec_select(vec_less(outside_px, vec_zero()), landed->weight, vec_zero());
+}
+
+static inline void equations(const mx_farneback_step *step, ptrdiff_t i, const landing *landed,
+                             mx_vec terms[TERMS]) {
+    mx_vec u = vec_load(step->flow.u.data + i), v = vec_load(step->flow.v.data + i);
+    mx_vec there[MX_COEFFICIENTS], weight = landed->weight, seen = landed->seen;
+    sample(step->second, &landed->at, there);
     const mx_plane *here = step->first->of;
     mx_vec xx = vec_mul(vec_add(vec_load(here[MX_A_XX].data + i), there[MX_A_XX]), weight);
     mx_vec yy = vec_mul(vec_add(vec_load(here[MX_A_YY].data + i), there[MX_A_YY]), weight);
     mx_vec xy = vec_mul(vec_add(vec_load(here[MX_A_XY].data + i), there[MX_A_XY]), weight);
     /* A pixel that has left the picture votes for the flow that it has. */
-    mx_vec seen = vec_select(place.inside, weight, vec_zero());
     mx_vec bx = vec_mul(vec_sub(vec_load(here[MX_B_X].data + i), there[MX_B_X]), seen);
     mx_vec by = vec_mul(vec_sub(vec_load(here[MX_B_Y].data + i), there[MX_B_Y]), seen);
     bx = vec_fma(xx, u, vec_fma(xy, v, bx));
@@ -236,6 +226,14 @@ static float *group_of(const mx_farneback_scratch *scratch, int group) {
     return line_of(scratch, group * TERMS);
 }
 
+static inline void replace(float *slot, float *sums, mx_vec term) {
+    vec_store(sums, vec_add(vec_load(sums), vec_sub(term, vec_load(slot))));
+    vec_store(slot, term);
+}
+
+/* This many pixels land before any is read, so that no read waits for its address. */
+enum { RUN = 128 };
+
 /* Row `y` takes the place of the one in `slot`, there and in the sums. */
 static void enter_row(const mx_farneback_step *shared, int y, float *slot,
                       const mx_farneback_scratch *scratch) {
@@ -243,15 +241,15 @@ static void enter_row(const mx_farneback_step *shared, int y, float *slot,
     const mx_farneback_step step = {&first, &second, shared->flow, 0, shared->rim_px};
     const ptrdiff_t stride = scratch->lines.stride;
     float *sums = group_of(scratch, COLUMN_SUMS);
-    mx_vec row_certainty = certainty(vec_splat((float)y), step.flow.u.height, step.rim_px);
-    for (int x = 0; x < step.flow.u.width; x += MX_LANES) {
-        mx_vec columns = vec_add(vec_iota(), vec_splat((float)x)), terms[TERMS];
-        equations(&step, x, y,
-                  vec_mul(certainty(columns, step.flow.u.width, step.rim_px), row_certainty),
-                  terms);
-        for (ptrdiff_t t = 0, i = x; t < TERMS; t++, i += stride) {
-            vec_store(sums + i, vec_add(vec_load(sums + i), vec_sub(terms[t], vec_load(slot + i))));
-            vec_store(slot + i, terms[t]);
+    landing run[RUN / MX_LANES];
+    for (int start = 0; start < step.flow.u.width; start += RUN) {
+        int end = mx_min_int(start + RUN, step.flow.u.width);
+        for (int x = start, k = 0; x < end; x += MX_LANES, k++) land(&step, x, y, &run[k]);
+        for (int x = start, k = 0; x < end; x += MX_LANES, k++) {
+            mx_vec terms[TERMS];
+            equations(&step, (ptrdiff_t)y * step.flow.u.stride + x, &run[k], terms);
+            for (ptrdiff_t t = 0, i = x; t < TERMS; t++, i += stride)
+                replace(slot + i, sums + i, terms[t]);
         }
     }
 }
@@ -260,13 +258,9 @@ static void enter_row(const mx_farneback_step *shared, int y, float *slot,
 static void repeat_row(const float *last, int width, float *slot,
                        const mx_farneback_scratch *scratch) {
     float *sums = group_of(scratch, COLUMN_SUMS);
-    for (ptrdiff_t t = 0; t < TERMS; t++) {
-        for (ptrdiff_t i = t * scratch->lines.stride, end = i + width; i < end; i += MX_LANES) {
-            mx_vec term = vec_load(last + i);
-            vec_store(sums + i, vec_add(vec_load(sums + i), vec_sub(term, vec_load(slot + i))));
-            vec_store(slot + i, term);
-        }
-    }
+    for (ptrdiff_t t = 0; t < TERMS; t++)
+        for (ptrdiff_t i = t * scratch->lines.stride, end = i + width; i < end; i += MX_LANES)
+            replace(slot + i, sums + i, vec_load(last + i));
 }
 
 /* Where the picture is too flat to tell, this much determinant takes the flow to 0. */

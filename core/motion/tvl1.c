@@ -6,6 +6,7 @@
 #include "image/pyramid.h"
 #include "motion/tvl1_kernels.h"
 
+#include <float.h>
 #include <string.h>
 
 /* tau: the largest step at which the dual converges (Chambolle 2004). */
@@ -164,17 +165,14 @@ static void build_pyramid(mx_tvl1 *tvl1, const mx_plane *from, mx_tvl1_field fie
 /* Flicker and changes of exposure would otherwise pass for movement (Wedel et al. 2009). */
 static void remove_shading(const mx_tvl1 *tvl1, int index, mx_tvl1_field field) {
     mx_plane shading = mx_tvl1_plane(&tvl1->levels[index + SHADING_LEVELS], field);
-    for (int above = SHADING_LEVELS - 1; above >= 0; above--) {
+    for (int above = SHADING_LEVELS - 1; above > 0; above--) {
         mx_plane finer = mx_tvl1_plane(&tvl1->levels[index + above], MX_TVL1_WARPED);
-        mx_pyramid_expand(&tvl1->pyramid, &shading, above ? 1 : tvl1->settings.shading, &finer);
+        mx_pyramid_expand(&tvl1->pyramid, &shading, 1, &finer);
         shading = finer;
     }
     mx_plane image = mx_tvl1_plane(&tvl1->levels[index], field);
-    for (int y = 0; y < image.height; y++) {
-        float *row = mx_plane_row(&image, y);
-        const float *shades = mx_plane_row(&shading, y);
-        for (int x = 0; x < image.width; x++) row[x] -= shades[x];
-    }
+    mx_pyramid_expand_onto(&tvl1->pyramid, &shading, -tvl1->settings.shading,
+                           (mx_pyramid_base){&image, -FLT_MAX, FLT_MAX}, &image);
 }
 
 static void load_image(mx_tvl1 *tvl1, const mx_plane *image, mx_tvl1_field field) {

@@ -4,8 +4,9 @@
 #include "base/scalar.h"
 #include "base/simd.h"
 
-/* On a level too large for the cache, several iterations go down the picture together. */
-enum { CACHED_PIXELS = 1 << 18, ITERATIONS_A_SWEEP = 4 };
+/* On a level too large for the cache, several iterations go down the picture together, as many as
+ * keep the rows between them in it. */
+enum { CACHED_PIXELS = 1 << 14, FEWEST_A_SWEEP = 4 };
 
 static inline float *at(const mx_tvl1_level *level, mx_tvl1_field field, ptrdiff_t offset) {
     return level->fields[field] + offset;
@@ -37,29 +38,49 @@ static inline cubic cubic_at(mx_vec position, int side) {
 
 static inline mx_vec interpolate_row(const float *row, const int32_t *offsets,
                                      const mx_vec *weights) {
-    mx_vec a, b, c, d;
-    vec_gather_pairs(row, offsets, &a, &b);
-    vec_gather_pairs(row + 2, offsets, &c, &d);
-    return vec_add(vec_fma(a, weights[0], vec_mul(b, weights[1])),
-                   vec_fma(c, weights[2], vec_mul(d, weights[3])));
+    mx_vec four[4];
+    vec_gather_quads(row, offsets, four);
+    return vec_add(vec_fma(four[0], weights[0], vec_mul(four[1], weights[1])),
+                   vec_fma(four[2], weights[2], vec_mul(four[3], weights[3])));
 }
 
+/* The sixteen samples around each of a vector of points. */
+typedef struct {
+    cubic across, down;
+    int32_t offsets[MX_LANES];
+} stencil;
+
+static inline void place_stencil(const mx_tvl1_level *level, int x, int y, stencil *placed) {
+    ptrdiff_t i = (ptrdiff_t)y * level->stride + x;
+    mx_vec u = vec_load(at(level, MX_TVL1_U, i)), v = vec_load(at(level, MX_TVL1_V, i));
+    placed->across = cubic_at(vec_add(columns_from(x), u), level->width);
+    placed->down = cubic_at(vec_add(vec_splat((float)y), v), level->height);
+    vec_store_offsets(placed->offsets, placed->across.first, placed->down.first, level->stride);
+}
+
+static inline mx_vec apply_stencil(const mx_tvl1_level *level, const stencil *placed) {
+    mx_vec sum = vec_zero();
+    for (ptrdiff_t k = 0; k < 4; k++) {
+        const float *row = at(level, MX_TVL1_SECOND, k * level->stride);
+        sum = vec_fma(interpolate_row(row, placed->offsets, placed->across.weights),
+                      placed->down.weights[k], sum);
+    }
+    return sum;
+}
+
+/* A run of stencils is placed before any is applied, so that no read waits for its address. */
 static void warp(const mx_tvl1_level *shared) {
+    enum { RUN = 64 };
     const mx_tvl1_level copy = *shared, *level = &copy;
+    stencil run[RUN / MX_LANES];
     for (int y = 0; y < level->height; y++) {
-        for (int x = 0; x < level->width; x += MX_LANES) {
-            ptrdiff_t i = (ptrdiff_t)y * level->stride + x;
-            mx_vec u = vec_load(at(level, MX_TVL1_U, i)), v = vec_load(at(level, MX_TVL1_V, i));
-            cubic across = cubic_at(vec_add(columns_from(x), u), level->width);
-            cubic down = cubic_at(vec_add(vec_splat((float)y), v), level->height);
-            int32_t offsets[MX_LANES];
-            vec_store_offsets(offsets, across.first, down.first, level->stride);
-            mx_vec sum = vec_zero();
-            for (int k = 0; k < 4; k++) {
-                const float *row = at(level, MX_TVL1_SECOND, (ptrdiff_t)k * level->stride);
-                sum = vec_fma(interpolate_row(row, offsets, across.weights), down.weights[k], sum);
-            }
-            vec_store(at(level, MX_TVL1_WARPED, i), sum);
+        float *out = at(level, MX_TVL1_WARPED, (ptrdiff_t)y * level->stride);
+        for (int first = 0; first < level->width; first += RUN) {
+            int end = mx_min_int(first + RUN, level->width);
+            for (int x = first, i = 0; x < end; x += MX_LANES, i++)
+                place_stencil(level, x, y, &run[i]);
+            for (int x = first, i = 0; x < end; x += MX_LANES, i++)
+                vec_store(out + x, apply_stencil(level, &run[i]));
         }
     }
 }
@@ -130,23 +151,49 @@ static inline void primal_step(const mx_tvl1_level *level, ptrdiff_t i, mx_tvl1_
     vec_store(at(level, MX_TVL1_V, i), vec_fms(step, gy, vec_fma(pull_v, coupling, v)));
 }
 
-/* A step of zero keeps the dual at zero across the picture's right and bottom edges. */
-static inline void dual_step(const float *flow, int stride, mx_vec step_x, mx_vec step_y,
-                             float *dual_x, float *dual_y) {
-    mx_vec here = vec_load(flow), one = vec_splat(1);
-    mx_vec dx = vec_mul(vec_sub(vec_load(flow + 1), here), step_x);
-    mx_vec dy = vec_mul(vec_sub(vec_load(flow + stride), here), step_y);
-    mx_vec shrink = vec_div(one, vec_add(one, vec_sqrt(vec_fma(dx, dx, vec_mul(dy, dy)))));
-    vec_store(dual_x, vec_mul(vec_add(vec_load(dual_x), dx), shrink));
-    vec_store(dual_y, vec_mul(vec_add(vec_load(dual_y), dy), shrink));
+/* The dual step is p = (p + d) / (1 + |d|), where d is a step along the flow's gradient. Done in
+ * one piece, it leaves the processor waiting for the root and then for the division. So a row is
+ * first grown, which leaves each |d| in a row of WARPED, and then shrunk. */
+typedef struct {
+    float *x, *y, *length;
+} dual_row;
+
+static inline dual_row dual_row_at(const mx_tvl1_level *level, int channel, ptrdiff_t start) {
+    return (dual_row){at(level, MX_TVL1_DUAL_UX + 2 * channel, start),
+                      at(level, MX_TVL1_DUAL_UY + 2 * channel, start),
+                      at(level, MX_TVL1_WARPED, (ptrdiff_t)channel * level->stride)};
 }
 
-static inline void dual_steps(const mx_tvl1_level *level, ptrdiff_t i, mx_vec step_x,
-                              mx_vec step_y) {
-    dual_step(at(level, MX_TVL1_U, i), level->stride, step_x, step_y, at(level, MX_TVL1_DUAL_UX, i),
-              at(level, MX_TVL1_DUAL_UY, i));
-    dual_step(at(level, MX_TVL1_V, i), level->stride, step_x, step_y, at(level, MX_TVL1_DUAL_VX, i),
-              at(level, MX_TVL1_DUAL_VY, i));
+/* A step of zero keeps the dual at zero across the picture's right and bottom edges. */
+static inline void grow(dual_row dual, const float *flow, ptrdiff_t x, int stride,
+                        const mx_vec step[2]) {
+    mx_vec here = vec_load(flow + x);
+    mx_vec dx = vec_mul(vec_sub(vec_load(flow + x + 1), here), step[0]);
+    mx_vec dy = vec_mul(vec_sub(vec_load(flow + x + stride), here), step[1]);
+    vec_store(dual.length + x, vec_sqrt(vec_fma(dx, dx, vec_mul(dy, dy))));
+    vec_store(dual.x + x, vec_add(vec_load(dual.x + x), dx));
+    vec_store(dual.y + x, vec_add(vec_load(dual.y + x), dy));
+}
+
+static inline void shrink(dual_row dual, ptrdiff_t x) {
+    mx_vec share = vec_div(vec_splat(1), vec_add(vec_splat(1), vec_load(dual.length + x)));
+    vec_store(dual.x + x, vec_mul(vec_load(dual.x + x), share));
+    vec_store(dual.y + x, vec_mul(vec_load(dual.y + x), share));
+}
+
+static inline void grow_row(const mx_tvl1_level *level, mx_vec step, mx_vec last_step, int y) {
+    const ptrdiff_t start = (ptrdiff_t)y * level->stride,
+                    last = (level->width - 1) / MX_LANES * MX_LANES;
+    const dual_row of_u = dual_row_at(level, 0, start), of_v = dual_row_at(level, 1, start);
+    const float *u = at(level, MX_TVL1_U, start), *v = at(level, MX_TVL1_V, start);
+    mx_vec steps[2] = {step, y < level->height - 1 ? step : vec_zero()};
+    for (ptrdiff_t x = 0; x < last; x += MX_LANES) {
+        grow(of_u, u, x, level->stride, steps);
+        grow(of_v, v, x, level->stride, steps);
+    }
+    steps[0] = last_step;
+    grow(of_u, u, last, level->stride, steps);
+    grow(of_v, v, last, level->stride, steps);
 }
 
 /* A row's dual step needs the primal step of the row below. A further row of lag keeps each load
@@ -155,30 +202,38 @@ enum { DUAL_LAG = 2, ITERATION_LAG = DUAL_LAG + 1 };
 
 /* The primal step of row `y`, with the dual step of a row above: one waits on the divider while the
  * other multiplies. */
-static void step_rows(const mx_tvl1_level *shared, mx_tvl1_steps steps, int y) {
-    const mx_tvl1_level copy = *shared, *level = &copy;
-    const int dual_y = y - DUAL_LAG, last_x = (level->width - 1) / MX_LANES * MX_LANES;
-    const bool primal = y < level->height, dual = dual_y >= 0;
-    mx_vec step = vec_splat(steps.dual_step);
-    mx_vec step_y = dual_y < level->height - 1 ? step : vec_zero();
-    ptrdiff_t i = (ptrdiff_t)y * level->stride, lag = (ptrdiff_t)DUAL_LAG * level->stride;
-    for (ptrdiff_t end = i + last_x; i < end; i += MX_LANES) {
-        if (primal) primal_step(level, i, steps);
-        if (dual) dual_steps(level, i - lag, step, step_y);
+static inline void step_rows(const mx_tvl1_level *level, mx_tvl1_steps steps, mx_vec last_step,
+                             int y) {
+    const ptrdiff_t start = (ptrdiff_t)y * level->stride;
+    if (y < DUAL_LAG) {
+        for (ptrdiff_t x = 0; x < level->width; x += MX_LANES) primal_step(level, start + x, steps);
+        return;
     }
-    mx_mask has_right = vec_less(columns_from(last_x), vec_splat((float)level->width - 1));
-    if (primal) primal_step(level, i, steps);
-    if (dual) dual_steps(level, i - lag, vec_select(has_right, step, vec_zero()), step_y);
+    grow_row(level, vec_splat(steps.dual_step), last_step, y - DUAL_LAG);
+    const ptrdiff_t dual_start = start - (ptrdiff_t)DUAL_LAG * level->stride;
+    const dual_row of_u = dual_row_at(level, 0, dual_start),
+                   of_v = dual_row_at(level, 1, dual_start);
+    const bool primal = y < level->height;
+    for (ptrdiff_t x = 0; x < level->width; x += MX_LANES) {
+        if (primal) primal_step(level, start + x, steps);
+        shrink(of_u, x);
+        shrink(of_v, x);
+    }
 }
 
-static void iterate(const mx_tvl1_level *level, mx_tvl1_steps steps, int iterations) {
-    int rows = level->height + DUAL_LAG;
-    int together = level->width * level->height > CACHED_PIXELS ? ITERATIONS_A_SWEEP : 1;
+static void iterate(const mx_tvl1_level *shared, mx_tvl1_steps steps, int iterations) {
+    const mx_tvl1_level copy = *shared, *level = &copy;
+    mx_vec last_columns = columns_from((level->width - 1) / MX_LANES * MX_LANES);
+    mx_vec last_step = vec_select(vec_less(last_columns, vec_splat((float)level->width - 1)),
+                                  vec_splat(steps.dual_step), vec_zero());
+    int rows = level->height + DUAL_LAG, together = 1;
+    if (level->width * level->height > CACHED_PIXELS)
+        together = mx_max_int(CACHED_PIXELS / (ITERATION_LAG * level->width), FEWEST_A_SWEEP);
     for (int done = 0; done < iterations; done += together) {
         int count = mx_min_int(iterations - done, together);
         for (int front = 0; front < rows + (count - 1) * ITERATION_LAG; front++) {
             for (int k = 0, y = front; k < count && y >= 0; k++, y -= ITERATION_LAG)
-                if (y < rows) step_rows(level, steps, y);
+                if (y < rows) step_rows(level, steps, last_step, y);
         }
     }
 }

@@ -47,7 +47,7 @@ typedef struct {
     /* Fills the four fields of the brightness error, from FIRST, WARPED and the flow. It is zero on
      * the outermost pixels, and where the flow leaves the picture. */
     void (*linearise)(const mx_tvl1_level *level, float softening);
-    /* Each iteration is a thresholding, a primal step and a dual step. */
+    /* Each iteration is a thresholding, a primal step and a dual step. Overwrites WARPED. */
     void (*iterate)(const mx_tvl1_level *level, mx_tvl1_steps steps, int iterations);
     /* 3 x 3, in place; edges repeat. Overwrites WARPED. */
     void (*median)(const mx_tvl1_level *level, mx_tvl1_field field);

@@ -69,6 +69,7 @@ def compare(side: int) -> None:
         "OpenCV and SciPy",
         ms=ms,
         peer_ms=peer_ms,
+        goal=5,
         answers=f"differ by {100 * difference:.1f} % of the added change",
         as_good=difference <= DIFFERENCE_ALLOWANCE,
     )

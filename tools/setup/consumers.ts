@@ -21,3 +21,5 @@ function modulesOf(name: string): string {
 export const consumerTools = () => modulesOf("consumers");
 
 export const browserPeers = () => modulesOf("browser-peers");
+
+export const opencvJs = () => modulesOf("opencv-js");

@@ -37,6 +37,10 @@ static void check_size(int width, int height, mx_simd simd, mx_random *random) {
     FOR_EACH_PIXEL(&fine, x, y) {
         assert_near(*pixel(&fine, x, y), -2 * expanded_at(&coarse, x, y), 1e-3);
     }
+    mx_pyramid_expand_onto(&pyramid, &coarse, 3, (mx_pyramid_base){&fine, 50, 70}, &fine);
+    FOR_EACH_PIXEL(&fine, x, y) {
+        assert_near(*pixel(&fine, x, y), mx_clamp(expanded_at(&coarse, x, y), 50, 70), 1e-3);
+    }
     mx_plane_free(&fine);
     mx_plane_free(&coarse);
     mx_pyramid_free(&pyramid);
@@ -46,6 +50,9 @@ TEST(reduces_and_expands_as_the_definition_says_at_every_width) {
     mx_random random = mx_random_stream(1, 0);
     FOR_EACH_SIMD(simd) {
         for (int width = 1; width <= 35; width++) check_size(width, 1 + width % 8, simd, &random);
+        /* In several bands, and wider than one. */
+        check_size(301, 31, simd, &random);
+        check_size(4099, 3, simd, &random);
     }
 }
 

@@ -123,7 +123,7 @@ TEST(fused_iterations_equal_the_papers_separate_steps) { check(compare_iteration
 
 /* Gives u. The caller frees `*block`. */
 static mx_plane iterate_large_level(int calls, int iterations, float **block) {
-    enum { WIDTH = 520, HEIGHT = 512, LARGE_STRIDE = WIDTH + MX_MAX_LANES };
+    enum { WIDTH = 520, HEIGHT = 40, LARGE_STRIDE = WIDTH + MX_MAX_LANES };
     const size_t field_floats = (size_t)LARGE_STRIDE * (HEIGHT + 2);
     assert_ok(*block = mx_allocate(MX_TVL1_FIELDS * field_floats, sizeof(float), &error));
     mx_tvl1_level level = {.width = WIDTH, .height = HEIGHT, .stride = LARGE_STRIDE};
@@ -140,8 +140,8 @@ static mx_plane iterate_large_level(int calls, int iterations, float **block) {
 
 TEST(iterations_that_share_a_sweep_equal_single_ones) {
     float *blocks[2] = {NULL, NULL};
-    mx_plane shared = iterate_large_level(1, 5, &blocks[0]);
-    mx_plane single = iterate_large_level(5, 1, &blocks[1]);
+    mx_plane shared = iterate_large_level(1, 13, &blocks[0]);
+    mx_plane single = iterate_large_level(13, 1, &blocks[1]);
     assert_planes_near(&shared, &single, 0);
     mx_free(blocks[0]);
     mx_free(blocks[1]);
