@@ -38,6 +38,9 @@ static inline void vec_gather_quads(const float *from, const int32_t *offsets, m
 #define vec_fms(a, b, c) vec_sub(c, vec_mul(a, b))
 #endif
 
+/* Constant arguments must reach the loops over a few vectors, or those end up in memory. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
 static inline mx_vec vec_zero(void) { return vec_splat(0); }
 
 /* 0, 1, 2, .. */

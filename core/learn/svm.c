@@ -32,12 +32,11 @@ static float finish_kernel(mx_kernel_type type, float scaled) {
     }
 }
 
-void mx_kernel_values(mx_kernel kernel, mx_simd simd, const float *row, mx_rows others,
-                      float *values) {
+void mx_kernel_table(mx_kernel kernel, mx_simd simd, mx_rows rows, mx_rows others, float *values) {
     const mx_svm_kernels *kernels = MX_PICK_KERNELS(mx_svm_kernels, simd);
     bool by_distance = kernel.type == MX_KERNEL_GAUSSIAN || kernel.type == MX_KERNEL_RATIONAL;
-    (by_distance ? kernels->squared_distances : kernels->dots)(row, others, values);
-    for (int i = 0; i < others.count; i++)
+    (by_distance ? kernels->squared_distances : kernels->dots)(rows, others, values);
+    for (int i = 0; i < rows.count * others.count; i++)
         values[i] = finish_kernel(kernel.type, kernel.gamma * values[i]);
 }
 
@@ -95,15 +94,20 @@ size_t mx_svm_scratch_floats(const mx_svm *svm) {
     return classes * classes + (size_t)svm->shape.feature_count + (size_t)svm->shape.vector_count;
 }
 
-const float *mx_svm_decide(const mx_svm *svm, mx_simd simd, const float *row, float *scratch) {
+/* It leaves the start of `scratch` for the decisions. */
+static const float *liken(const mx_svm *svm, mx_simd simd, const float *row, float *scratch) {
     const mx_svm_shape shape = svm->shape;
-    const ptrdiff_t classes = shape.class_count;
-    float *pairs = scratch, *centred = pairs + classes * classes;
+    float *centred = scratch + (ptrdiff_t)shape.class_count * shape.class_count;
     float *likeness = centred + shape.feature_count;
     for (int i = 0; i < shape.feature_count; i++) centred[i] = row[i] - svm->centre[i];
     mx_kernel_values(svm->kernel, simd, centred,
                      (mx_rows){svm->vectors, shape.vector_count, shape.feature_count}, likeness);
+    return likeness;
+}
 
+static const float *weigh(const mx_svm *svm, const float *likeness, float *pairs) {
+    const mx_svm_shape shape = svm->shape;
+    const ptrdiff_t classes = shape.class_count;
     memcpy(pairs, svm->offsets, (size_t)(classes * classes) * sizeof *pairs);
     for (int vector = 0; vector < shape.vector_count; vector++)
         for (int other = 0; other < classes; other++)
@@ -119,11 +123,20 @@ const float *mx_svm_decide(const mx_svm *svm, mx_simd simd, const float *row, fl
     return pairs;
 }
 
-/* The logarithm of the probability that Price, Knerr, Personnaz and Dreyfus (1994) draw from the
- * odds of each pair: p_i = 1 / sum over j of (p_j / p_i). */
+const float *mx_svm_decide(const mx_svm *svm, mx_simd simd, const float *row, float *scratch) {
+    return weigh(svm, liken(svm, simd, row, scratch), scratch);
+}
+
 void mx_svm_scores(const mx_svm *svm, mx_simd simd, const float *row, float *scratch,
                    float *scores) {
-    const float *decision = mx_svm_decide(svm, simd, row, scratch);
+    mx_svm_scores_by_likeness(svm, liken(svm, simd, row, scratch), scratch, scores);
+}
+
+/* The logarithm of the probability that Price, Knerr, Personnaz and Dreyfus (1994) draw from the
+ * odds of each pair: p_i = 1 / sum over j of (p_j / p_i). */
+void mx_svm_scores_by_likeness(const mx_svm *svm, const float *likeness, float *scratch,
+                               float *scores) {
+    const float *decision = weigh(svm, likeness, scratch);
     for (int label = 0; label < svm->shape.class_count; label++) {
         float odds_against = 0;
         for (int other = 0; other < svm->shape.class_count; other++, decision++)

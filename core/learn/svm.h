@@ -26,9 +26,14 @@ typedef struct {
     int count, width;
 } mx_rows;
 
-/* The kernel of `row` with each of `others`. A value does not depend on its place among them. */
-void mx_kernel_values(mx_kernel kernel, mx_simd simd, const float *row, mx_rows others,
-                      float *values);
+/* The kernel of each row with each of `others`, as [row][other]. A value does not depend on its
+ * place in the table. */
+void mx_kernel_table(mx_kernel kernel, mx_simd simd, mx_rows rows, mx_rows others, float *values);
+
+static inline void mx_kernel_values(mx_kernel kernel, mx_simd simd, const float *row,
+                                    mx_rows others, float *values) {
+    mx_kernel_table(kernel, simd, (mx_rows){row, 1, others.width}, others, values);
+}
 
 typedef struct {
     int vector_count, feature_count, class_count;
@@ -56,7 +61,7 @@ bool mx_svm_check(const mx_svm *svm, mx_error *error);
  * time. A temperature can undo a wrong guess, except in how three or more classes are ranked. */
 static const float MX_DECISION_SLOPE = 2;
 
-/* How many floats of scratch memory the next two need. */
+/* How many floats of scratch memory the next three need. */
 size_t mx_svm_scratch_floats(const mx_svm *svm);
 /* Returns the decisions as [class][class], in `scratch`: the evidence for the first against the
  * second, less that for the second against the first. */
@@ -64,5 +69,8 @@ const float *mx_svm_decide(const mx_svm *svm, mx_simd simd, const float *row, fl
 /* A score for each class, whose softmax at a fitted temperature is its probability. */
 void mx_svm_scores(const mx_svm *svm, mx_simd simd, const float *row, float *scratch,
                    float *scores);
+/* The same for a row whose kernel with each vector is known. It needs no centre and no vectors. */
+void mx_svm_scores_by_likeness(const mx_svm *svm, const float *likeness, float *scratch,
+                               float *scores);
 
 #endif

@@ -4,10 +4,10 @@
 #include "base/dispatch.h"
 #include "learn/svm.h"
 
-/* Each writes a number for each of `others`. */
+/* Each writes a table, as mx_kernel_table does. */
 typedef struct {
-    void (*dots)(const float *row, mx_rows others, float *dots);
-    void (*squared_distances)(const float *row, mx_rows others, float *distances);
+    void (*dots)(mx_rows rows, mx_rows others, float *dots);
+    void (*squared_distances)(mx_rows rows, mx_rows others, float *distances);
 } mx_svm_kernels;
 
 MX_DECLARE_KERNELS(mx_svm_kernels);

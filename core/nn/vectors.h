@@ -5,8 +5,6 @@
 #include "base/simd.h"
 #include "nn/operations.h"
 
-/* Constant arguments must reach the loops over a few vectors, or those end up in memory. */
-#define SPECIALISED static inline __attribute__((always_inline))
 /* Registers are handed out worse in one huge function, above all by wasm engines. */
 #define SEPARATE static __attribute__((noinline))
 

@@ -59,7 +59,8 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
     mx_model *model = NULL;
     bool ok =
         mx_job_open(arguments, &job, error) && mx_output_check(output, error) &&
-        mx_job_expect_fit(&job, job.examples, error) && mx_job_read_clips(&job, error) &&
+        mx_job_keep_sample(&job, error) && mx_job_expect_fit(&job, job.examples, error) &&
+        mx_job_read_clips(&job, error) &&
         mx_fit(job.examples, &job.recipe,
                &(mx_fit_means){
                    .parallel = job.parallel, .checkpoints = job.checkpoints, .device = job.device},

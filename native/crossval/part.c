@@ -23,25 +23,44 @@ static mx_prediction in_terms_of(const mx_outputs *pooled, const mx_outputs *own
     return prediction;
 }
 
-static bool test_fold(const mx_study *study, int fold, const mx_model *model,
-                      mx_prediction *predictions, mx_error *error) {
-    const mx_examples all = study->job->examples;
-    mx_recognizer *recognizer = NULL;
-    mx_observation *observation = mx_allocate(1, sizeof *observation, error);
-    bool ok = observation && mx_recognizer_open(model, mx_best_simd(), &recognizer, error);
-    for (int row = 0; ok && row < all.count; row++) {
-        if (study->folds.of[row] != fold) continue;
-        mx_recognition result;
-        if (mx_model_has_backbones(model)) {
-            mx_recognize_features(recognizer, all.items[row].views[MX_VIEW_PLAIN], &result);
-        } else {
-            mx_unpack(all.items[row].observation, observation);
-            mx_recognize(recognizer, observation, &result);
-        }
-        predictions[row] = in_terms_of(&study->outputs, &model->outputs, &result);
+typedef struct {
+    mx_recognizer *recognizer;
+    mx_observation observation;
+} tester;
+
+typedef struct {
+    const mx_study *study;
+    int fold;
+    const mx_model *model;
+    mx_prediction *predictions;
+    tester *testers; /* for each worker */
+} fold_test;
+
+static void test_row(void *context, int row, int worker) {
+    const fold_test *test = context;
+    if (test->study->folds.of[row] != test->fold) return;
+    const mx_example *example = &test->study->job->examples.items[row];
+    tester *own = &test->testers[worker];
+    mx_recognition result;
+    if (mx_model_has_backbones(test->model)) {
+        mx_recognize_features(own->recognizer, example->views[MX_VIEW_PLAIN], &result);
+    } else {
+        mx_unpack(example->observation, &own->observation);
+        mx_recognize(own->recognizer, &own->observation, &result);
     }
-    mx_recognizer_close(recognizer);
-    mx_free(observation);
+    test->predictions[row] = in_terms_of(&test->study->outputs, &test->model->outputs, &result);
+}
+
+static bool test_fold(fold_test test, const mx_parallel *parallel, mx_error *error) {
+    const int workers = mx_parallel_workers(parallel);
+    test.testers = mx_allocate((size_t)workers, sizeof(tester), error);
+    if (!test.testers) return false;
+    bool ok = true;
+    for (int i = 0; ok && i < workers; i++)
+        ok = mx_recognizer_open(test.model, mx_best_simd(), &test.testers[i].recognizer, error);
+    if (ok) mx_parallel_for(parallel, test_row, &test, test.study->job->examples.count);
+    for (int i = 0; i < workers; i++) mx_recognizer_close(test.testers[i].recognizer);
+    mx_free(test.testers);
     return ok;
 }
 
@@ -72,7 +91,8 @@ static bool try_kernels(const mx_study *study, int fold, mx_examples training,
         if (study->folds.of[row] == fold) tested.items[tested.count++] = all.items[row];
     float *probabilities = mx_allocate(trials * (size_t)tested.count,
                                        (size_t)model->outputs.class_count * sizeof(float), error);
-    const mx_stage stage = {.examples = training, .recipe = &study->job->recipe};
+    const mx_stage stage = {
+        .examples = training, .recipe = &study->job->recipe, .parallel = &(mx_parallel){0}};
     const bool ok = probabilities && mx_run_trials(&stage, model, tested, probabilities, error);
     if (ok) take_trials(study, fold, &model->outputs, probabilities);
     mx_free(probabilities);
@@ -125,7 +145,9 @@ static bool finish_part(void *context, int index, mx_error *error) {
     bool ok = mx_fit_finish(work->fittings[index], &model, error);
     for (int head = 0; ok && head < study->head_count; head++) {
         model->head = study->heads[head];
-        ok = test_fold(study, fold, model, mx_study_predictions(study, network, head), error);
+        const fold_test test = {study, fold, model, mx_study_predictions(study, network, head),
+                                NULL};
+        ok = test_fold(test, &work->means.parallel, error);
     }
     ok = ok && try_kernels(study, fold, work->training[index], model, error);
     if (ok && study->searches) study->searches[part] = mx_searches_of(model);

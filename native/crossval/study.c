@@ -76,7 +76,8 @@ typedef struct {
     int *parts, count; /* those left to do */
     int wave_size;     /* parts whose networks train together */
     mx_fit_means means;
-    mx_progress progress;
+    bool quiet; /* of those that take turns */
+    mx_progress *progress;
 } agenda;
 
 static bool do_wave(void *context, int index, mx_error *error) {
@@ -86,25 +87,49 @@ static bool do_wave(void *context, int index, mx_error *error) {
     if (!work->means.quiet && count == 1)
         mx_note("Part %d of %d", parts[0] + 1, mx_part_count(work->study));
     const bool ok = mx_run_parts(work->study, parts, count, &work->means, error);
-    mx_progress_add(&work->progress, count);
+    mx_progress_add(work->progress, count);
     return ok;
 }
 
-/* On the CPU, a part to each thread wastes least. With fewer parts than threads, a network's
- * training can use them all, so parts take turns; and so do the waves of a card. */
-static bool do_parts(agenda *work, mx_error *error) {
-    const mx_job *job = work->study->job;
+static bool do_side_by_side(agenda work, mx_error *error) {
+    const mx_job *job = work.study->job;
+    work.means =
+        (mx_fit_means){.checkpoints = job->checkpoints, .quiet = true, .device = job->device};
+    return mx_try_each(&job->parallel, do_wave, &work, work.count, error);
+}
+
+static bool do_in_turn(agenda work, mx_error *error) {
+    const mx_job *job = work.study->job;
+    work.means =
+        (mx_fit_means){job->parallel, job->checkpoints, .quiet = work.quiet, .device = job->device};
+    const int waves = (work.count + work.wave_size - 1) / work.wave_size;
+    return mx_try_each(&(mx_parallel){0}, do_wave, &work, waves, error);
+}
+
+/* On the CPU, a part to each thread wastes least. Parts that would leave half of the threads idle
+ * take turns to use them all; so do networks that are fewer than the threads, and a card's waves.
+ */
+static int count_side_by_side(const agenda *work, bool trains) {
+    const int workers = mx_parallel_workers(&work->study->job->parallel);
+    if (work->wave_size > 1 || (trains && work->count < workers)) return 0;
+    const int left_over = work->count % workers;
+    return 2 * left_over <= workers ? work->count - left_over : work->count;
+}
+
+static bool do_parts(agenda work, mx_error *error) {
+    const mx_job *job = work.study->job;
     const bool trains = job->recipe.method == MX_METHOD_IDSSCNN;
-    work->wave_size = trains ? mx_device_or_cpu(job->device)->most_networks : 1;
-    const bool side_by_side =
-        !trains || (work->wave_size == 1 && work->count >= mx_parallel_workers(&job->parallel));
-    const mx_parallel alone = {0};
-    work->means = (mx_fit_means){side_by_side ? alone : job->parallel, job->checkpoints,
-                                 .quiet = side_by_side, .device = job->device};
-    mx_progress_start(&work->progress, side_by_side ? "Fitting folds" : NULL, work->count);
-    const bool ok = mx_try_each(side_by_side ? &job->parallel : &alone, do_wave, work,
-                                (work->count + work->wave_size - 1) / work->wave_size, error);
-    mx_progress_finish(&work->progress);
+    work.wave_size = trains ? mx_device_or_cpu(job->device)->most_networks : 1;
+    mx_progress progress;
+    work.progress = &progress;
+    agenda together = work, rest = work;
+    together.count = count_side_by_side(&work, trains);
+    rest.parts += together.count;
+    rest.count -= together.count;
+    rest.quiet = together.count > 0 || !trains;
+    mx_progress_start(&progress, rest.quiet ? "Fitting folds" : NULL, work.count);
+    const bool ok = do_side_by_side(together, error) && do_in_turn(rest, error);
+    mx_progress_finish(&progress);
     return ok;
 }
 
@@ -144,7 +169,7 @@ bool mx_study_run(mx_study *study, mx_shard shard, mx_error *error) {
     }
     if (found > 0) mx_note("Resuming with %d of %d parts done", found, found + work.count);
     if (work.count > 0) mx_note("Fitting %d model%s", work.count, mx_plural(work.count));
-    bool ok = do_parts(&work, error);
+    bool ok = do_parts(work, error);
     mx_free(work.parts);
     return ok;
 }

@@ -214,6 +214,17 @@ bool mx_manifest_read(const char *path, mx_problem_handler *on_problem, mx_manif
     return read;
 }
 
+void mx_manifest_keep(mx_manifest *manifest, const bool *kept) {
+    int count = 0;
+    for (int index = 0; index < manifest->count; index++) {
+        if (kept[index])
+            manifest->rows[count++] = manifest->rows[index];
+        else
+            mx_free((void *)manifest->rows[index].cells);
+    }
+    manifest->count = count;
+}
+
 void mx_manifest_free(mx_manifest *manifest) {
     for (int index = 0; index < manifest->count; index++)
         mx_free((void *)manifest->rows[index].cells);

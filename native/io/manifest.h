@@ -34,6 +34,8 @@ typedef void mx_problem_handler(const mx_error *problem);
  * NULL, it fails with the first. */
 bool mx_manifest_read(const char *path, mx_problem_handler *on_problem, mx_manifest *manifest,
                       mx_error *error);
+/* Drops the other rows. */
+void mx_manifest_keep(mx_manifest *manifest, const bool *kept);
 void mx_manifest_free(mx_manifest *manifest);
 /* The column with this name, in any letter case; or -1. */
 int mx_manifest_find_column(const mx_manifest *manifest, const char *name);

@@ -19,7 +19,8 @@ static bool fit_svm(const svm_work *work, const mx_feature_table *table, int voi
                     mx_svm *svm, mx_error *error) {
     const mx_recipe *recipe = work->stage.recipe;
     mx_svm_trainer *trainer;
-    if (!mx_svm_trainer_open(mx_features_rows(table), recipe->svm.kernel, &trainer, error))
+    if (!mx_svm_trainer_open(mx_features_rows(table), recipe->svm.kernel, work->stage.parallel,
+                             &trainer, error))
         return false;
     const mx_inner_test test = {table, trainer, mx_recipe_question(recipe, table->labels, classes),
                                 work->unseen_scores + (ptrdiff_t)voice * classes,

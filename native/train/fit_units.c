@@ -62,7 +62,8 @@ bool mx_fit_units(const mx_stage *stage, const mx_inner_folds *folds, const mx_f
                       .clip_labels = mx_allocate(clips, sizeof(int), error)};
     model->unit_weights = mx_allocate(units, (size_t)table->width * sizeof(float), error);
     bool ok = scores && work.row_labels && work.clip_labels && model->unit_weights &&
-              mx_svm_trainer_open(mx_features_rows(table), MX_KERNEL_LINEAR, &trainer, error);
+              mx_svm_trainer_open(mx_features_rows(table), MX_KERNEL_LINEAR, stage->parallel,
+                                  &trainer, error);
     work.test =
         (mx_inner_test){table, trainer, {work.row_labels, STATES, true, COST}, scores, STATES};
     for (int unit = 0; ok && unit < (int)units; unit++)

@@ -7,6 +7,7 @@
 typedef struct {
     int count; /* 0 if all the clips are of one subject */
     int *of;   /* each clip's, for mx_free. A copy is in its clip's fold. */
+    const mx_parallel *parallel;
 } mx_inner_folds;
 
 bool mx_deal_inner_folds(const mx_stage *stage, mx_inner_folds *folds, mx_error *error);

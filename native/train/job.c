@@ -1,5 +1,6 @@
 #include "train/job.h"
 
+#include "base/memory.h"
 #include "cli/model_option.h"
 #include "cli/terminal.h"
 #include "io/protection.h"
@@ -84,6 +85,25 @@ static bool run_starting_network(mx_job *job, mx_error *error) {
     mx_views views = {"Reading features", MX_DRAW_HEAD, job->examples.count, NULL, items,
                       take_reading};
     return mx_read_views(&stage, job->start, &views, error);
+}
+
+bool mx_job_keep_sample(mx_job *job, mx_error *error) {
+    if (job->recipe.method == MX_METHOD_IDSSCNN) return true;
+    const mx_stage stage = {.examples = job->examples, .recipe = &job->recipe};
+    mx_outputs outputs;
+    bool *chosen = mx_allocate((size_t)job->examples.count, sizeof *chosen, error);
+    bool ok = chosen && mx_examples_outputs(job->examples, &outputs, error);
+    const int left_out = ok ? mx_mark_svm_clips(&stage, &outputs, chosen) : 0;
+    if (left_out > 0) {
+        mx_note("An SVM takes up to %d clips, so %d are left out at random; the method idsscnn "
+                "uses them all",
+                MX_MAX_SVM_CLIPS, left_out);
+        mx_examples_free(&job->examples);
+        mx_manifest_keep(&job->manifest, chosen);
+        ok = mx_examples_list(&job->manifest, &job->examples, error);
+    }
+    mx_free(chosen);
+    return ok;
 }
 
 bool mx_job_expect_fit(mx_job *job, mx_examples examples, mx_error *error) {

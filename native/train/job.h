@@ -24,6 +24,9 @@ typedef struct {
 /* Does all that is quick, for a command with the recipe options, and refuses what is known to fail.
  * Close the job even if this fails. */
 bool mx_job_open(const mx_arguments *arguments, mx_job *job, mx_error *error);
+/* For a job with one fit: drops the clips that its SVMs have no room for, so that none is read in
+ * vain. */
+bool mx_job_keep_sample(mx_job *job, mx_error *error);
 /* Call it for the examples of each fit to come, before the clips are read. */
 bool mx_job_expect_fit(mx_job *job, mx_examples examples, mx_error *error);
 /* Makes the examples ready for mx_fit. Each clip is handled alone, and no label changes a value. */

@@ -5,25 +5,8 @@
 #include "pipeline/flow_grid.h"
 #include "train/labels.h"
 
+#include <math.h>
 #include <string.h>
-
-/* It leaves room for a copy of each. */
-enum { MOST_CLIPS = MX_MAX_SVM_ROWS / 2 };
-
-bool mx_choose_svm_clips(const mx_stage *stage, const mx_outputs *outputs, mx_examples *clips,
-                         mx_error *error) {
-    const size_t most = (size_t)mx_min_int(stage->examples.count, MOST_CLIPS);
-    *clips = (mx_examples){mx_allocate(most, sizeof(mx_example), error), 0};
-    if (!clips->items) return false;
-    mx_random random = mx_stage_random(stage, MX_DRAW_HEAD, 0);
-    for (int i = 0, seen = 0; i < stage->examples.count; i++) {
-        if (mx_find_class(outputs, stage->examples.items[i].label) < 0) continue;
-        /* Reservoir sampling. */
-        int at = ++seen <= MOST_CLIPS ? clips->count++ : mx_random_below(&random, seen);
-        if (at < MOST_CLIPS) clips->items[at] = stage->examples.items[i];
-    }
-    return true;
-}
 
 /* Returns the size of the largest class among the members from `first` to before `end`. */
 static int count_classes(mx_examples examples, const mx_outputs *outputs, const mx_member *first,
@@ -57,6 +40,54 @@ static bool count_missing(mx_examples examples, const mx_outputs *outputs, int *
     return true;
 }
 
+/* Each place goes to the class that has the fewest, or else the least share of its clips. */
+static void share_places(const int *counts, bool alike, int *places) {
+    for (int place = 0; place < MX_MAX_SVM_CLIPS; place++) {
+        int neediest = -1;
+        double least = INFINITY;
+        for (int label = 0; label < MX_MAX_CLASSES; label++) {
+            if (places[label] == counts[label]) continue;
+            const double has = (double)places[label] / (alike ? 1 : counts[label]);
+            if (has < least) neediest = label;
+            least = fmin(least, has);
+        }
+        if (neediest < 0) return;
+        places[neediest]++;
+    }
+}
+
+/* Selection sampling (Knuth's algorithm S), within each class. */
+int mx_mark_svm_clips(const mx_stage *stage, const mx_outputs *outputs, bool *chosen) {
+    int counts[MX_MAX_CLASSES] = {0}, places[MX_MAX_CLASSES] = {0}, left_out = 0;
+    for (int i = 0; i < stage->examples.count; i++) {
+        const int label = mx_find_class(outputs, stage->examples.items[i].label);
+        if (label >= 0) counts[label]++;
+    }
+    share_places(counts, stage->recipe->balances_classes, places);
+    mx_random random = mx_stage_random(stage, MX_DRAW_HEAD, 0);
+    for (int i = 0; i < stage->examples.count; i++) {
+        const int label = mx_find_class(outputs, stage->examples.items[i].label);
+        chosen[i] = label >= 0 && mx_random_below(&random, counts[label]--) < places[label];
+        if (chosen[i]) places[label]--;
+        left_out += label >= 0 && !chosen[i];
+    }
+    return left_out;
+}
+
+bool mx_choose_svm_clips(const mx_stage *stage, const mx_outputs *outputs, mx_examples *clips,
+                         mx_error *error) {
+    const int count = stage->examples.count;
+    bool *chosen = mx_allocate((size_t)count, sizeof *chosen, error);
+    if (!chosen) return false;
+    const size_t most = (size_t)mx_min_int(count, MX_MAX_SVM_CLIPS);
+    *clips = (mx_examples){mx_allocate(most, sizeof(mx_example), error), 0};
+    mx_mark_svm_clips(stage, outputs, chosen);
+    for (int i = 0; clips->items && i < count; i++)
+        if (chosen[i]) clips->items[clips->count++] = stage->examples.items[i];
+    mx_free(chosen);
+    return clips->items != NULL;
+}
+
 bool mx_list_small_classes(mx_examples examples, mx_outputs *small, mx_error *error) {
     mx_outputs outputs;
     int missing[MX_MAX_CLASSES];
@@ -69,18 +100,34 @@ bool mx_list_small_classes(mx_examples examples, mx_outputs *small, mx_error *er
     return true;
 }
 
-static bool add_grids(mx_examples clips, const mx_outputs *outputs, bool mirrors,
+typedef struct {
+    mx_examples clips;
+    bool mirrors;
+    mx_feature_table *table;
+    mx_observation *observations; /* for each worker */
+} grid_job;
+
+static void fill_grid(void *context, int clip, int worker) {
+    const grid_job *job = context;
+    float *grid = mx_features_row(job->table, job->mirrors ? 2 * clip : clip);
+    mx_unpack(job->clips.items[clip].observation, &job->observations[worker]);
+    mx_flow_grid(&job->observations[worker], grid);
+    if (job->mirrors) mx_mirror_flow_grid(grid, grid + MX_FLOW_GRID_FLOATS);
+}
+
+static bool add_grids(const mx_stage *stage, const mx_outputs *outputs, bool mirrors,
                       mx_feature_table *table, mx_error *error) {
-    mx_observation *observation = mx_allocate(1, sizeof *observation, error);
-    if (!observation) return false;
-    for (int i = 0; i < clips.count; i++) {
-        const int label = mx_find_class(outputs, clips.items[i].label);
-        float *grid = mx_features_add(table, i, label, false);
-        mx_unpack(clips.items[i].observation, observation);
-        mx_flow_grid(observation, grid);
-        if (mirrors) mx_mirror_flow_grid(grid, mx_features_add(table, i, label, true));
+    const size_t workers = (size_t)mx_parallel_workers(stage->parallel);
+    grid_job job = {stage->examples, mirrors, table,
+                    mx_allocate(workers, sizeof(mx_observation), error)};
+    if (!job.observations) return false;
+    for (int i = 0; i < job.clips.count; i++) {
+        const int label = mx_find_class(outputs, job.clips.items[i].label);
+        mx_features_add(table, i, label, false);
+        if (mirrors) mx_features_add(table, i, label, true);
     }
-    mx_free(observation);
+    mx_parallel_for(stage->parallel, fill_grid, &job, job.clips.count);
+    mx_free(job.observations);
     return true;
 }
 
@@ -123,7 +170,7 @@ bool mx_make_svm_table(const mx_stage *stage, const mx_outputs *outputs, mx_tabl
     const mx_examples clips = stage->examples;
     if (kind.source == MX_EXPERT_FLOW)
         return mx_features_allocate(table, 2 * clips.count, MX_FLOW_GRID_FLOATS, error) &&
-               add_grids(clips, outputs, kind.with_copies, table, error);
+               add_grids(stage, outputs, kind.with_copies, table, error);
 
     const bool rotates = kind.with_copies && recipe->rotates;
     const bool mirrors = kind.with_copies && mx_recipe_mirrors_images(recipe);

@@ -4,8 +4,13 @@
 
 #include "train/feature_table.h"
 
-/* Copies of the stage's examples of classes, or of a sample of them if they are too many for an
- * SVM. Their items are for mx_free. */
+/* It leaves room for a copy of each. */
+enum { MX_MAX_SVM_CLIPS = MX_MAX_SVM_ROWS / 2 };
+
+/* Marks the stage's examples of classes, or a sample of them if they are too many for an SVM, and
+ * returns how many it left out. If the recipe balances classes, the sample thins the largest. */
+int mx_mark_svm_clips(const mx_stage *stage, const mx_outputs *outputs, bool *chosen);
+/* Copies of those. Their items are for mx_free. */
 bool mx_choose_svm_clips(const mx_stage *stage, const mx_outputs *outputs, mx_examples *clips,
                          mx_error *error);
 

@@ -16,7 +16,7 @@ bool mx_svm_training_check(mx_error *error) {
 bool mx_train_svm(mx_rows rows, mx_kernel_type kernel, const mx_svm_question *question, mx_svm *svm,
                   mx_error *error) {
     mx_svm_trainer *trainer;
-    if (!mx_svm_trainer_open(rows, kernel, &trainer, error)) return false;
+    if (!mx_svm_trainer_open(rows, kernel, &(mx_parallel){0}, &trainer, error)) return false;
     const bool ok = mx_svm_trainer_fit(trainer, question, svm, error);
     mx_svm_trainer_close(trainer);
     return ok;
@@ -26,8 +26,8 @@ bool mx_train_svm(mx_rows rows, mx_kernel_type kernel, const mx_svm_question *qu
 #include <svm.h>
 
 static const double TOLERANCE = 1e-3, CACHE_MB = 100; /* LIBSVM's own defaults */
-/* Rows that are compared with all others together, and so stay in the processor's cache. */
-enum { BLOCK_ROWS = 32 };
+/* Rows are compared block with block, two of which stay in the processor's cache. */
+enum { BLOCK_ROWS = 24 };
 
 /* LIBSVM is handed the kernel's values, not the rows: it lacks the rational quadratic, and computes
  * the others without vector instructions. */
@@ -59,29 +59,37 @@ static void centre_rows(mx_svm_trainer *work, mx_rows rows) {
     work->kernel.gamma = isfinite(gamma) ? gamma : 1;
 }
 
-static void compare_rows(const mx_svm_trainer *work) {
-    const int count = work->count, width = work->width;
-    for (int row = 0; row < count; row++) {
+static mx_rows block_from(const mx_svm_trainer *work, int first) {
+    return (mx_rows){work->centred + (ptrdiff_t)first * work->width,
+                     mx_min_int(BLOCK_ROWS, work->count - first), work->width};
+}
+
+/* With itself and with the later blocks, on both sides of the diagonal. */
+static void compare_block(void *context, int index, int worker) {
+    (void)worker;
+    const mx_svm_trainer *work = context;
+    const int first = index * BLOCK_ROWS;
+    const mx_rows own = block_from(work, first);
+    for (int row = first; row < first + own.count; row++) {
         nodes_of(work, row)[0] = (struct svm_node){0, row + 1};
-        nodes_of(work, row)[count + 1] = (struct svm_node){-1, 0};
+        nodes_of(work, row)[work->count + 1] = (struct svm_node){-1, 0};
     }
-    for (int first = 0; first < count; first += BLOCK_ROWS) {
-        const mx_rows block = {work->centred + (ptrdiff_t)first * width,
-                               mx_min_int(BLOCK_ROWS, count - first), width};
-        for (int row = first; row < count; row++) {
-            float values[BLOCK_ROWS];
-            mx_kernel_values(work->kernel, mx_best_simd(), work->centred + (ptrdiff_t)row * width,
-                             block, values);
-            for (int i = 0; i < block.count; i++) {
-                nodes_of(work, row)[first + i + 1] = (struct svm_node){first + i + 1, values[i]};
-                nodes_of(work, first + i)[row + 1] = (struct svm_node){row + 1, values[i]};
+    for (int later = first; later < work->count; later += BLOCK_ROWS) {
+        const mx_rows block = block_from(work, later);
+        float values[BLOCK_ROWS * BLOCK_ROWS];
+        mx_kernel_table(work->kernel, mx_best_simd(), block, own, values);
+        const float *value = values;
+        for (int row = later; row < later + block.count; row++) {
+            for (int other = first; other < first + own.count; other++, value++) {
+                nodes_of(work, row)[other + 1] = (struct svm_node){other + 1, *value};
+                nodes_of(work, other)[row + 1] = (struct svm_node){row + 1, *value};
             }
         }
     }
 }
 
-bool mx_svm_trainer_open(mx_rows rows, mx_kernel_type kernel, mx_svm_trainer **trainer,
-                         mx_error *error) {
+bool mx_svm_trainer_open(mx_rows rows, mx_kernel_type kernel, const mx_parallel *parallel,
+                         mx_svm_trainer **trainer, mx_error *error) {
     const size_t count = (size_t)rows.count, width = (size_t)rows.width;
     mx_svm_trainer *work = *trainer = mx_allocate(1, sizeof *work, error);
     if (!work) return false;
@@ -99,7 +107,7 @@ bool mx_svm_trainer_open(mx_rows rows, mx_kernel_type kernel, mx_svm_trainer **t
         return false;
     }
     centre_rows(work, rows);
-    compare_rows(work);
+    mx_parallel_for(parallel, compare_block, work, (rows.count + BLOCK_ROWS - 1) / BLOCK_ROWS);
     return true;
 }
 
@@ -121,14 +129,10 @@ static void export_offsets(const struct svm_model *trained, mx_svm *svm) {
 }
 
 /* LIBSVM lists classes as they first appear, and the vectors class by class. */
-static void export_vectors(const struct svm_model *trained, const mx_svm_trainer *work,
-                           mx_svm *svm) {
-    const ptrdiff_t width = svm->shape.feature_count, classes = svm->shape.class_count;
+static void export_weights(const struct svm_model *trained, mx_svm *svm) {
+    const ptrdiff_t classes = svm->shape.class_count;
     for (int own = 0, vector = 0; own < trained->nr_class; own++) {
         for (int end = vector + trained->nSV[own]; vector < end; vector++) {
-            memcpy(svm->vectors + vector * width,
-                   work->centred + ((ptrdiff_t)trained->SV[vector]->value - 1) * width,
-                   (size_t)width * sizeof(float));
             svm->classes[vector] = trained->label[own];
             for (int rival = 0; rival < trained->nr_class - 1; rival++)
                 svm->weights[vector * classes + trained->label[rival + (rival >= own)]] =
@@ -168,27 +172,22 @@ static struct svm_model *solve(const struct svm_problem *problem, const mx_svm_q
     return svm_train(problem, &parameters);
 }
 
-static bool fit_problem(const mx_svm_trainer *work, const struct svm_problem *problem,
-                        const mx_svm_question *question, mx_svm *svm, mx_error *error) {
-    struct svm_model *trained = problem->l > 0 ? solve(problem, question) : NULL;
-    /* Rows of fewer than two classes give no vector, and get one of no weight. */
-    const mx_svm_shape shape = {trained ? mx_max_int(trained->l, 1) : 1, work->width,
-                                question->class_count};
-    const bool ok = mx_svm_allocate(svm, shape, error);
-    if (ok) {
-        svm->kernel = work->kernel;
-        memcpy(svm->centre, work->centre, (size_t)work->width * sizeof(float));
-    }
-    if (ok && trained) {
-        export_offsets(trained, svm);
-        export_vectors(trained, work, svm);
-    }
-    if (trained) svm_free_and_destroy_model(&trained);
-    return ok;
+/* An SVM with no centre and no vectors yet: `rows` gets their numbers. Rows of
+ * fewer than two classes give no vector, and get one of no weight, whose number is -1. */
+static bool export_solution(const struct svm_model *trained, mx_svm_shape shape, int *rows,
+                            mx_svm *svm, mx_error *error) {
+    shape.vector_count = trained ? mx_max_int(trained->l, 1) : 1;
+    if (!mx_svm_allocate(svm, shape, error)) return false;
+    rows[0] = -1;
+    if (!trained) return true;
+    export_offsets(trained, svm);
+    export_weights(trained, svm);
+    for (int i = 0; i < trained->l; i++) rows[i] = (int)trained->SV[i]->value - 1;
+    return true;
 }
 
-bool mx_svm_trainer_fit(const mx_svm_trainer *trainer, const mx_svm_question *question, mx_svm *svm,
-                        mx_error *error) {
+static bool fit_weights(const mx_svm_trainer *trainer, const mx_svm_question *question, int *rows,
+                        mx_svm *svm, mx_error *error) {
     const size_t count = (size_t)trainer->count;
     struct svm_problem problem = {0, mx_allocate(count, sizeof(double), error),
                                   mx_allocate(count, sizeof(struct svm_node *), error)};
@@ -198,17 +197,57 @@ bool mx_svm_trainer_fit(const mx_svm_trainer *trainer, const mx_svm_question *qu
         problem.y[problem.l] = question->labels[row];
         problem.x[problem.l++] = nodes_of(trainer, row);
     }
-    ok = ok && fit_problem(trainer, &problem, question, svm, error);
+    struct svm_model *trained = problem.l > 0 ? solve(&problem, question) : NULL;
+    const mx_svm_shape shape = {0, trainer->width, question->class_count};
+    ok = ok && export_solution(trained, shape, rows, svm, error);
+    if (trained) svm_free_and_destroy_model(&trained);
     mx_free(problem.y);
     mx_free(problem.x);
     return ok;
 }
 
+bool mx_svm_trainer_fit(const mx_svm_trainer *trainer, const mx_svm_question *question, mx_svm *svm,
+                        mx_error *error) {
+    const ptrdiff_t width = trainer->width;
+    int *rows = mx_allocate((size_t)trainer->count + 1, sizeof *rows, error);
+    const bool ok = rows && fit_weights(trainer, question, rows, svm, error);
+    if (ok) {
+        svm->kernel = trainer->kernel;
+        memcpy(svm->centre, trainer->centre, (size_t)width * sizeof(float));
+    }
+    for (int i = 0; ok && i < svm->shape.vector_count && rows[i] >= 0; i++)
+        memcpy(svm->vectors + i * width, trainer->centred + rows[i] * width,
+               (size_t)width * sizeof(float));
+    mx_free(rows);
+    return ok;
+}
+
+bool mx_svm_trainer_test(const mx_svm_trainer *trainer, const mx_svm_question *question,
+                         float *scores, mx_error *error) {
+    mx_svm svm = {0};
+    int *rows = mx_allocate((size_t)trainer->count + 1, sizeof *rows, error);
+    float *likeness = mx_allocate((size_t)trainer->count + 1, sizeof *likeness, error);
+    float *scratch = NULL;
+    if (rows && likeness && fit_weights(trainer, question, rows, &svm, error))
+        scratch = mx_allocate(mx_svm_scratch_floats(&svm), sizeof *scratch, error);
+    for (ptrdiff_t row = 0; scratch && row < trainer->count; row++) {
+        if (question->labels[row] >= 0) continue;
+        for (int i = 0; i < svm.shape.vector_count && rows[i] >= 0; i++)
+            likeness[i] = (float)nodes_of(trainer, row)[rows[i] + 1].value;
+        mx_svm_scores_by_likeness(&svm, likeness, scratch, scores + row * question->class_count);
+    }
+    const bool ok = scratch != NULL;
+    void *owned[] = {rows, likeness, scratch};
+    for (int i = 0; i < MX_COUNT(owned); i++) mx_free(owned[i]);
+    mx_svm_free(&svm);
+    return ok;
+}
+
 #else
 
-bool mx_svm_trainer_open(mx_rows rows, mx_kernel_type kernel, mx_svm_trainer **trainer,
-                         mx_error *error) {
-    (void)rows, (void)kernel;
+bool mx_svm_trainer_open(mx_rows rows, mx_kernel_type kernel, const mx_parallel *parallel,
+                         mx_svm_trainer **trainer, mx_error *error) {
+    (void)rows, (void)kernel, (void)parallel;
     *trainer = NULL;
     return mx_svm_training_check(error);
 }
@@ -218,6 +257,12 @@ void mx_svm_trainer_close(mx_svm_trainer *trainer) { (void)trainer; }
 bool mx_svm_trainer_fit(const mx_svm_trainer *trainer, const mx_svm_question *question, mx_svm *svm,
                         mx_error *error) {
     (void)trainer, (void)question, (void)svm;
+    return mx_svm_training_check(error);
+}
+
+bool mx_svm_trainer_test(const mx_svm_trainer *trainer, const mx_svm_question *question,
+                         float *scores, mx_error *error) {
+    (void)trainer, (void)question, (void)scores;
     return mx_svm_training_check(error);
 }
 

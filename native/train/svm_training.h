@@ -2,6 +2,7 @@
 #ifndef MX_TRAIN_SVM_TRAINING_H
 #define MX_TRAIN_SVM_TRAINING_H
 
+#include "base/parallel.h"
 #include "learn/svm.h"
 
 /* Fitting takes 16 bytes for each pair of rows: 400 MB. */
@@ -26,14 +27,18 @@ bool mx_svm_training_check(mx_error *error);
 typedef struct mx_svm_trainer mx_svm_trainer;
 
 /* The rows lose their mean, and gamma is 1 over their mean squared length after that. */
-bool mx_svm_trainer_open(mx_rows rows, mx_kernel_type kernel, mx_svm_trainer **trainer,
-                         mx_error *error);
+bool mx_svm_trainer_open(mx_rows rows, mx_kernel_type kernel, const mx_parallel *parallel,
+                         mx_svm_trainer **trainer, mx_error *error);
 void mx_svm_trainer_close(mx_svm_trainer *trainer);
 /* It draws nothing at random, and any thread may call it. */
 bool mx_svm_trainer_fit(const mx_svm_trainer *trainer, const mx_svm_question *question, mx_svm *svm,
                         mx_error *error);
 
-/* All three, for one SVM. */
+/* Fits, and writes to `scores`, as [row][class], those of the rows that the question leaves out. */
+bool mx_svm_trainer_test(const mx_svm_trainer *trainer, const mx_svm_question *question,
+                         float *scores, mx_error *error);
+
+/* Opens, fits and closes, for one SVM on one thread. */
 bool mx_train_svm(mx_rows rows, mx_kernel_type kernel, const mx_svm_question *question, mx_svm *svm,
                   mx_error *error);
 

@@ -1,5 +1,6 @@
 #include "learn/svm.h"
 
+#include "base/memory.h"
 #include "base/random.h"
 #include "learn/calibration.h"
 #include "support/svm_cases.h"
@@ -33,6 +34,25 @@ TEST(kernels_follow_their_formulas_at_any_size) {
             assert_near(values[count], -7, 0);
             for (ptrdiff_t i = 0; i < count; i++)
                 assert_near(values[i], plain_kernel(kernel, row, others + i * width, width), 1e-4);
+        }
+    }
+}
+
+TEST(a_table_has_the_bits_of_each_row_alone) {
+    enum { ROWS = 7, OTHERS = 5, WIDTH = 19 };
+    float values[(ROWS + OTHERS) * WIDTH], table[ROWS][OTHERS], alone[OTHERS];
+    mx_random random = mx_random_stream(2, 0);
+    for (int i = 0; i < MX_COUNT(values); i++) values[i] = mx_random_normal(&random);
+    const mx_rows rows = {values, ROWS, WIDTH},
+                  others = {&values[(ptrdiff_t)ROWS * WIDTH], OTHERS, WIDTH};
+    FOR_EACH_SIMD(simd) {
+        for (mx_kernel_type type = 0; type < MX_KERNEL_COUNT; type++) {
+            const mx_kernel kernel = {type, 0.05F};
+            mx_kernel_table(kernel, simd, rows, others, (float *)table);
+            for (ptrdiff_t row = 0; row < ROWS; row++) {
+                mx_kernel_values(kernel, simd, values + row * WIDTH, others, alone);
+                assert_memory_equal(table[row], alone, sizeof alone);
+            }
         }
     }
 }
@@ -114,6 +134,7 @@ TEST(an_impossible_machine_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_follow_their_formulas_at_any_size),
+        cmocka_unit_test(a_table_has_the_bits_of_each_row_alone),
         cmocka_unit_test(decisions_are_libsvms_with_every_kernel),
         cmocka_unit_test(pairs_that_agree_give_their_probabilities_back),
         cmocka_unit_test(an_impossible_machine_is_refused),

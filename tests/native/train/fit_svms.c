@@ -86,11 +86,34 @@ TEST(rotation_fills_the_small_class_and_no_other) {
     mx_features_free(&table);
 }
 
+TEST(a_sample_of_too_many_clips_keeps_a_rare_class_whole_if_classes_count_alike) {
+    enum { MANY = 4 * MX_MAX_SVM_CLIPS, RARE_EVERY = 100, RARE = MANY / RARE_EVERY };
+    static mx_example many[MANY];
+    static bool chosen[MANY];
+    for (int i = 0; i < MANY; i++) many[i].label = i % RARE_EVERY ? "usual" : "rare";
+    const mx_outputs outputs = {.class_count = 2, .classes = {{"rare"}, {"usual"}}};
+    mx_recipe recipe = recipe_of(false);
+    const mx_stage stage = {.examples = {many, MANY}, .recipe = &recipe};
+    for (int alike = 0; alike < 2; alike++) {
+        recipe.balances_classes = alike;
+        assert_int_equal(mx_mark_svm_clips(&stage, &outputs, chosen), MANY - MX_MAX_SVM_CLIPS);
+        int rare = 0, early = 0;
+        for (int i = 0; i < MANY; i++) {
+            rare += chosen[i] && i % RARE_EVERY == 0;
+            early += chosen[i] && i < MANY / 2;
+        }
+        assert_int_equal(rare, alike ? RARE : RARE / 4);
+        assert_near(early, MX_MAX_SVM_CLIPS / 2.0, 100);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copies_stay_with_their_subject_in_the_search_and_in_calibration),
         cmocka_unit_test(an_action_unit_is_learned_beside_the_classes),
         cmocka_unit_test(rotation_fills_the_small_class_and_no_other),
+        cmocka_unit_test(
+            a_sample_of_too_many_clips_keeps_a_rare_class_whole_if_classes_count_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -150,6 +150,26 @@ TEST(training_gives_libsvms_decisions_with_every_kernel) {
     }
 }
 
+TEST(rows_left_out_get_the_scores_that_the_fitted_svm_gives_them) {
+    enum { CLASSES = 3 };
+    fill_values();
+    for (int row = 0; row < MOST_ROWS; row++) labels[row] = row % 4 - 1;
+    const mx_svm_question question = {labels, CLASSES, true, 1};
+    mx_svm_trainer *trainer;
+    mx_svm svm;
+    float tested[MOST_ROWS * CLASSES], scratch[MOST_ROWS + CASE_WIDTH + 16], scores[CLASSES];
+    assert_ok(mx_svm_trainer_open((mx_rows){values[0], MOST_ROWS, CASE_WIDTH}, MX_KERNEL_GAUSSIAN,
+                                  &(mx_parallel){0}, &trainer, &error));
+    assert_ok(mx_svm_trainer_test(trainer, &question, tested, &error));
+    assert_ok(mx_svm_trainer_fit(trainer, &question, &svm, &error));
+    for (ptrdiff_t row = 0; row < MOST_ROWS; row += 4) {
+        mx_svm_scores(&svm, mx_best_simd(), values[row], scratch, scores);
+        assert_memory_equal(tested + row * CLASSES, scores, sizeof scores);
+    }
+    mx_svm_free(&svm);
+    mx_svm_trainer_close(trainer);
+}
+
 TEST(a_class_with_no_row_never_wins_even_among_equal_rows) {
     memset(values, 0, sizeof values);
     for (int present = 1; present <= 2; present++) {
@@ -170,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_recorded_cases_are_libsvms),
         cmocka_unit_test(training_gives_libsvms_decisions_with_every_kernel),
+        cmocka_unit_test(rows_left_out_get_the_scores_that_the_fitted_svm_gives_them),
         cmocka_unit_test(a_class_with_no_row_never_wins_even_among_equal_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
