@@ -38,7 +38,7 @@ export function build(preset: Preset, targets: string[], { testing = false } = {
   if (preset === "wasm") {
     defines.push(`-DMX_XGBOOST_PREFIX=${isXgboostCompiled() ? xgboostForWasm() : ""}`);
   }
-  if (preset === "native" || preset === "sanitize") {
+  if (["native", "sanitize", "threads"].includes(preset)) {
     // Only the second method needs it, so `npm start` does not wait for it to be installed.
     const wanted = testing || isInstalled("onnxruntime");
     defines.push(`-DMX_ONNXRUNTIME_PREFIX=${wanted ? environment("onnxruntime") : ""}`);
