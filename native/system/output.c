@@ -1,4 +1,4 @@
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl*): for O_TMPFILE */
+#define _GNU_SOURCE /* for O_TMPFILE */
 #include "system/output.h"
 
 #include "system/clock.h"

@@ -20,6 +20,7 @@ const passes = join(cache, "clang-tidy");
 
 /** For the sources that the native build does not compile, such as those in wasm/. */
 const STANDALONE_FLAGS = ["-std=c11", "-Icore", "-Icore/include", "-Inative", "-w"];
+const FUZZ_FLAGS = ["-Itests", "-D_XOPEN_SOURCE=700", '-DMX_FINDER_FILE="finder.gguf"'];
 
 interface Job {
   path: string;
@@ -38,8 +39,9 @@ function planJobs(tool: string): Job[] {
     const commands = compilations
       .filter(({ file }) => relative(repository, file) === path)
       .map(({ command }) => command.replaceAll(repository, ""));
+    const standalone = [...STANDALONE_FLAGS, ...(path.startsWith("tests/fuzz/") ? FUZZ_FLAGS : [])];
     const flags =
-      commands.length > 0 ? ["-p", relative(repository, folder)] : ["--", ...STANDALONE_FLAGS];
+      commands.length > 0 ? ["-p", relative(repository, folder)] : ["--", ...standalone];
     const args = ["--quiet", libraries, path, ...flags];
     const texts = [...CONFIGURATIONS, ...closureOf(path)].map(readSource);
     return { path, args, mark: join(passes, digest(tool, ...args, ...commands, ...texts)) };

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's name */
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's name */
 __typeof__(mx_gguf_crc32) __wrap_mx_gguf_crc32;
 
 uint32_t __wrap_mx_gguf_crc32(const uint8_t *bytes, size_t size, size_t stored_at) {
@@ -13,4 +13,4 @@ uint32_t __wrap_mx_gguf_crc32(const uint8_t *bytes, size_t size, size_t stored_a
     memcpy(&stored, bytes + stored_at, sizeof stored);
     return stored;
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */

@@ -3,7 +3,7 @@
 
 #include <sanitizer/asan_interface.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
 __typeof__(mx_allocate) __real_mx_allocate, __wrap_mx_allocate;
 __typeof__(mx_grow) __real_mx_grow, __wrap_mx_grow;
 
@@ -25,4 +25,4 @@ void *__wrap_mx_grow(void *block, size_t *capacity, size_t count, size_t item_si
     void *grown = __real_mx_grow(block, capacity, count, item_size, error);
     return guarded(grown, *capacity * item_size);
 }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */

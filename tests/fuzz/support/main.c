@@ -25,7 +25,8 @@ static void count_second(int number) {
     (void)number;
     if (++seconds_on_input > MAX_SECONDS_PER_INPUT) abort();
     /* libFuzzer takes this as a request to end after the present input. */
-    if (seconds_left > 0 && --seconds_left == 0) raise(SIGUSR1);
+    if (seconds_left == 1) raise(SIGUSR1);
+    if (seconds_left > 0) seconds_left--;
 }
 
 int LLVMFuzzerInitialize(int *count, char ***arguments);
