@@ -78,6 +78,8 @@ mx_feature(JANSSON "${JANSSON_FOUND}" "JSON output" mx_JANSSON)
 mx_feature(LIBSVM "${LIBSVM_FOUND}" "the training of SVMs" mx_LIBSVM)
 mx_feature(XGBOOST "${XGBOOST_FOUND}" "the training of trees" ${CMAKE_DL_LIBS})
 include(backbones/sources.cmake)
+include(cuda/module.cmake)
+target_link_libraries(mx_native PUBLIC ${CMAKE_DL_LIBS})
 
 add_executable(mx_program main.c)
 target_link_libraries(mx_program PRIVATE mx_native)

@@ -69,8 +69,7 @@ static void run_backward(sample_pass *pass) {
 static void learn_from_sample(const batch_job *job, int shard, int sample, int worker_index) {
     mx_trainer *trainer = job->trainer;
     const mx_worker *worker = &trainer->workers[worker_index];
-    mx_random random = mx_random_stream(job->seed, (uint64_t)sample);
-    worker->runner->seed = mx_random_bits(&random);
+    worker->runner->seed = mx_sample_seed(job->seed, sample);
     mx_runner_run_sample(worker->runner, job->batch, sample, worker_index);
 
     int last = trainer->network->plan.layer_count - 1;

@@ -2,13 +2,10 @@
 
 #include "base/simd.h"
 
-#include <math.h>
-
 /* The state of a unit that never fires decays towards zero, through numbers so small that many
  * processors take a hundred times as long over them. Below this, whose square is still a normal
  * number, values become zero. */
 static const float NEGLIGIBLE = 1e-15F;
-static const float ADAM_EPSILON = 1e-8F;
 
 static mx_vec flush(mx_vec value, float least) {
     return vec_select(vec_less(vec_abs(value), vec_splat(least)), vec_zero(), value);
@@ -56,10 +53,8 @@ static void step_sgd(const mx_optimiser_step *step, mx_optimiser_state state, in
 static void step_adamw(const mx_optimiser_step *step, mx_optimiser_state state, int first,
                        int count) {
     const mx_update *update = &step->update;
-    float warmth = (float)(1 - pow(update->momentum, step->number));
-    float square_warmth = (float)sqrt(1 - pow(update->square_momentum, step->number));
-    mx_vec rate = vec_splat(update->rate * square_warmth / warmth);
-    mx_vec epsilon = vec_splat(ADAM_EPSILON * square_warmth);
+    const mx_adam_terms terms = mx_adam_terms_at(update, step->number);
+    mx_vec rate = vec_splat(terms.rate), epsilon = vec_splat(terms.epsilon);
     mx_vec shrink = vec_splat(1 - update->rate * update->weight_decay);
     mx_vec fresh = vec_splat(1 - update->momentum),
            square_fresh = vec_splat(1 - update->square_momentum);

@@ -171,21 +171,8 @@ float mx_trainer_update(mx_trainer *trainer, const mx_update *update) {
     float norm = (float)sqrt(sum_squares);
     if (!isfinite(norm)) return norm;
 
-    bool too_long = update->max_norm > 0 && norm > update->max_norm;
-    update_job job = {
-        trainer, {.update = *update, .gradient_scale = too_long ? update->max_norm / norm : 1}};
+    update_job job = {trainer, {.update = *update, .gradient_scale = mx_clip_scale(update, norm)}};
     mx_parallel_for(&trainer->parallel, update_block, &job, trainer->block_count);
     mx_parallel_for(&trainer->parallel, finish_layer, trainer, trainer->network->plan.layer_count);
     return norm;
-}
-
-void mx_trainer_export(const mx_trainer *trainer, mx_trained what, mx_graph *graph) {
-    const float *sources[] = {
-        [MX_TRAINED_WEIGHTS] = trainer->state.weights,
-        [MX_TRAINED_AVERAGE] = trainer->state.average,
-        [MX_TRAINED_GRADIENT] = trainer->state.gradient,
-    };
-    for (int i = 0; i < graph->node_count; i++)
-        mx_unpack_weights(&trainer->network->plan.layers[i].trained, sources[what],
-                          &graph->nodes[i]);
 }

@@ -2,7 +2,9 @@
 #ifndef MX_NN_TRAINER_H
 #define MX_NN_TRAINER_H
 
+#include "base/random.h"
 #include "nn/network.h"
+#include "nn/update.h"
 
 typedef struct mx_trainer mx_trainer;
 
@@ -27,24 +29,17 @@ typedef float mx_loss(void *context, int sample, const float *logits, float *gra
  * and returns that loss. */
 float mx_trainer_backpropagate(mx_trainer *trainer, const mx_batch *batch, mx_loss *loss);
 
-typedef enum { MX_OPTIMISER_SGD, MX_OPTIMISER_ADAMW } mx_optimiser;
-
-/* As PyTorch defines them, except that biases do not decay. Keep one optimiser for a trainer. */
-typedef struct {
-    mx_optimiser optimiser;
-    float rate;
-    float momentum;        /* AdamW's beta 1 */
-    float square_momentum; /* AdamW's beta 2 */
-    float weight_decay;
-    float max_norm;     /* a longer gradient is scaled down to it; 0 for no limit */
-    float average_keep; /* average = keep * average + (1 - keep) * weights */
-} mx_update;
-
 /* Takes a step along the kept gradient, and returns its norm before clipping. Layers that no sample
  * of the batch reached take no step, and no layer does if the norm is not finite. */
 float mx_trainer_update(mx_trainer *trainer, const mx_update *update);
 
-typedef enum { MX_TRAINED_WEIGHTS, MX_TRAINED_AVERAGE, MX_TRAINED_GRADIENT } mx_trained;
+typedef enum {
+    MX_TRAINED_WEIGHTS,
+    MX_TRAINED_AVERAGE,
+    MX_TRAINED_GRADIENT,
+    MX_TRAINED_VELOCITY,
+    MX_TRAINED_SQUARES,
+} mx_trained;
 
 /* Writes over the weights of `graph`: the one that the trainer was opened with, or a copy. */
 void mx_trainer_export(const mx_trainer *trainer, mx_trained what, mx_graph *graph);
@@ -53,5 +48,17 @@ void mx_trainer_export(const mx_trainer *trainer, mx_trained what, mx_graph *gra
 size_t mx_trainer_state_bytes(const mx_trainer *trainer);
 void mx_trainer_save(const mx_trainer *trainer, uint8_t *state);
 void mx_trainer_restore(mx_trainer *trainer, const uint8_t *state);
+
+/* The parts of that state, for another device to take over and hand back. */
+void mx_trainer_import(mx_trainer *trainer, mx_trained what, const mx_graph *graph);
+int *mx_trainer_steps(mx_trainer *trainer, int node);
+/* Each batch draws one seed from it. */
+mx_random *mx_trainer_random(mx_trainer *trainer);
+
+/* A sample's dropout at a node is that node's stream of this seed. */
+static inline uint64_t mx_sample_seed(uint64_t batch_seed, int sample) {
+    mx_random random = mx_random_stream(batch_seed, (uint64_t)sample);
+    return mx_random_bits(&random);
+}
 
 #endif

@@ -46,3 +46,32 @@ void mx_trainer_restore(mx_trainer *trainer, const uint8_t *state) {
         state += each.size;
     }
 }
+
+static float *array_of(const mx_trainer *trainer, mx_trained what) {
+    const mx_optimiser_state *state = &trainer->state;
+    float *const arrays[] = {
+        [MX_TRAINED_WEIGHTS] = state->weights,   [MX_TRAINED_AVERAGE] = state->average,
+        [MX_TRAINED_GRADIENT] = state->gradient, [MX_TRAINED_VELOCITY] = state->velocity,
+        [MX_TRAINED_SQUARES] = state->squares,
+    };
+    return arrays[what];
+}
+
+void mx_trainer_export(const mx_trainer *trainer, mx_trained what, mx_graph *graph) {
+    for (int i = 0; i < graph->node_count; i++)
+        mx_unpack_weights(&trainer->network->plan.layers[i].trained, array_of(trainer, what),
+                          &graph->nodes[i]);
+}
+
+void mx_trainer_import(mx_trainer *trainer, mx_trained what, const mx_graph *graph) {
+    for (int i = 0; i < graph->node_count; i++) {
+        const mx_layer *layer = &trainer->network->plan.layers[i];
+        mx_pack_weights(&layer->trained, &graph->nodes[i], array_of(trainer, what));
+        if (what == MX_TRAINED_WEIGHTS && layer->trained.transposed)
+            mx_pack_weights(&layer->packing, &graph->nodes[i], trainer->state.weights);
+    }
+}
+
+int *mx_trainer_steps(mx_trainer *trainer, int node) { return &trainer->layers[node].steps; }
+
+mx_random *mx_trainer_random(mx_trainer *trainer) { return &trainer->random; }

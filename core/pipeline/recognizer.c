@@ -63,13 +63,7 @@ void mx_recognizer_close(mx_recognizer *recognizer) {
     mx_free(recognizer);
 }
 
-/* One run of the network, and its share of the reading. */
-typedef struct {
-    bool with_appearance, mirrored;
-    float share;
-} pass;
-
-static void add_attention(const mx_recognizer *recognizer, pass run, float *attention) {
+static void add_attention(const mx_recognizer *recognizer, mx_pass run, float *attention) {
     int stream = recognizer->streams[MX_STREAM_TEMPORAL] ? MX_STREAM_TEMPORAL : MX_STREAM_SPATIAL;
     int node = recognizer->nodes.attention[stream];
     const float *weights = node >= 0 ? mx_runner_output(recognizer->runner, node) : NULL;
@@ -81,8 +75,7 @@ static void add_attention(const mx_recognizer *recognizer, pass run, float *atte
     }
 }
 
-static void add_pass(mx_recognizer *recognizer, pass run, mx_network_reading *reading) {
-    if (run.share == 0) return;
+static void add_pass(mx_recognizer *recognizer, mx_pass run, mx_network_reading *reading) {
     const float *inputs[MX_STREAM_COUNT] = {
         [MX_STREAM_SPATIAL] = run.with_appearance ? recognizer->appearance : NULL,
         [MX_STREAM_TEMPORAL] = recognizer->flow,
@@ -96,9 +89,21 @@ static void add_pass(mx_recognizer *recognizer, pass run, mx_network_reading *re
     add_attention(recognizer, run, reading->attention);
 }
 
-static float appearance_weight(const mx_recognizer *recognizer, const mx_observation *observation) {
-    if (!observation->has_appearance || !recognizer->streams[MX_STREAM_SPATIAL]) return 0;
+static float appearance_weight(const mx_recognizer *recognizer, bool has_appearance) {
+    if (!has_appearance || !recognizer->streams[MX_STREAM_SPATIAL]) return 0;
     return recognizer->streams[MX_STREAM_TEMPORAL] ? recognizer->model->appearance_weight : 1;
+}
+
+int mx_recognizer_passes(const mx_recognizer *recognizer, bool has_appearance,
+                         mx_pass passes[MX_MOST_PASSES]) {
+    const float weight = appearance_weight(recognizer, has_appearance);
+    const int sides = recognizer->model->averages_mirror ? 2 : 1;
+    int count = 0;
+    for (int side = 0; side < sides; side++) {
+        if (weight > 0) passes[count++] = (mx_pass){true, side == 1, weight / (float)sides};
+        if (weight < 1) passes[count++] = (mx_pass){false, side == 1, (1 - weight) / (float)sides};
+    }
+    return count;
 }
 
 static void read_without_network(mx_network_reading *reading) {
@@ -108,21 +113,21 @@ static void read_without_network(mx_network_reading *reading) {
 
 void mx_recognizer_read(mx_recognizer *recognizer, const mx_observation *observation,
                         mx_network_reading *reading) {
-    const float weight = appearance_weight(recognizer, observation);
-    const int sides = recognizer->model->averages_mirror ? 2 : 1;
     if (!recognizer->network) {
         read_without_network(reading);
         return;
     }
     memset(reading, 0, sizeof *reading);
     mx_flow_input(observation, &recognizer->scratch, recognizer->flow);
-    if (weight > 0) mx_appearance_input(observation, recognizer->appearance);
-    for (int side = 0; side < sides; side++) {
-        bool mirrored = side == 1;
-        if (mirrored) mx_mirror_flow_input(recognizer->flow);
-        if (mirrored && weight > 0) mx_mirror_appearance_input(recognizer->appearance);
-        add_pass(recognizer, (pass){true, mirrored, weight / (float)sides}, reading);
-        add_pass(recognizer, (pass){false, mirrored, (1 - weight) / (float)sides}, reading);
+    mx_pass passes[MX_MOST_PASSES] = {0};
+    const int count = mx_recognizer_passes(recognizer, observation->has_appearance, passes);
+    const bool looks = passes[0].with_appearance;
+    if (looks) mx_appearance_input(observation, recognizer->appearance);
+    for (int i = 0; i < count; i++) {
+        const bool turns = i > 0 && passes[i].mirrored != passes[i - 1].mirrored;
+        if (turns) mx_mirror_flow_input(recognizer->flow);
+        if (turns && looks) mx_mirror_appearance_input(recognizer->appearance);
+        add_pass(recognizer, passes[i], reading);
     }
 }
 

@@ -40,6 +40,17 @@ typedef struct {
     float attention[MX_ATTENTION_SIDE * MX_ATTENTION_SIDE];
 } mx_network_reading;
 
+/* One run of the network, and its share of a reading. */
+typedef struct {
+    bool with_appearance, mirrored;
+    float share;
+} mx_pass;
+
+enum { MX_MOST_PASSES = 4 };
+
+/* Lists those that a reading adds up, with the mirrored ones last, and returns their number. */
+int mx_recognizer_passes(const mx_recognizer *recognizer, bool has_appearance,
+                         mx_pass passes[MX_MOST_PASSES]);
 void mx_recognizer_read(mx_recognizer *recognizer, const mx_observation *observation,
                         mx_network_reading *reading);
 /* The classes' scores from the head of an IDSSCNN model, before calibration. */

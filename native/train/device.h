@@ -2,6 +2,7 @@
 #ifndef MX_TRAIN_DEVICE_H
 #define MX_TRAIN_DEVICE_H
 
+#include "nn/trainer.h"
 #include "pipeline/recognizer.h"
 #include "train/lesson.h"
 

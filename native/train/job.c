@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "cli/model_option.h"
 #include "cli/terminal.h"
+#include "cuda/card.h"
 #include "io/protection.h"
 #include "system/file.h"
 #include "system/pool.h"
@@ -37,7 +38,7 @@ static bool check_clips(const mx_job *job, mx_error *error) {
 
 static bool open_backbones(const char *list, mx_job *job, mx_error *error) {
     if (job->recipe.method != MX_METHOD_CNN_PSO_SVM) return true;
-    if (!mx_backbone_set_choose((mx_backbone_choice){.list = list, .on_cuda = job->device != NULL},
+    if (!mx_backbone_set_choose((mx_backbone_choice){.list = list, .on_cuda = job->on_cuda},
                                 &job->backbones, error))
         return false;
     job->recipe.backbones = mx_backbone_set_records(job->backbones);
@@ -53,7 +54,8 @@ bool mx_job_open(const mx_arguments *arguments, mx_job *job, mx_error *error) {
     const mx_value *values = arguments->values;
     *job = (mx_job){.manifest_path = arguments->operands[0],
                     .cache = values[MX_RECIPE_CACHE].text,
-                    .checkpoints = values[MX_RECIPE_CHECKPOINT].text};
+                    .checkpoints = values[MX_RECIPE_CHECKPOINT].text,
+                    .on_cuda = mx_asks_for_cuda(values)};
     if (!mx_check_recipe_options(values, error) ||
         !load_start(mx_starting_model(values), &job->start, error))
         return false;
@@ -110,16 +112,29 @@ bool mx_job_expect_fit(mx_job *job, mx_examples examples, mx_error *error) {
     return !job->recipe.rotates || mx_list_small_classes(examples, &job->small_classes, error);
 }
 
+/* Backbones reach the card through ONNX Runtime. */
+static bool open_card(mx_job *job, mx_error *error) {
+    if (!job->on_cuda || job->backbones) return true;
+    const mx_runtime *runtime;
+    if (!mx_load_runtime(&runtime, error) || !mx_card_open(runtime, &job->device, error))
+        return false;
+    mx_note("Using the %s", mx_card_name(job->device));
+    return true;
+}
+
 bool mx_job_read_clips(mx_job *job, mx_error *error) {
     mx_clip_source source = {&job->manifest, job->manifest_path, job->recipe.preprocessing,
                              &job->parallel};
-    return (!job->checkpoints || mx_folder_create(job->checkpoints, error)) &&
+    return open_card(job, error) &&
+           (!job->checkpoints || mx_folder_create(job->checkpoints, error)) &&
            mx_examples_observe(&source, job->cache, job->examples, error) &&
+           (!job->device || mx_card_take_clips(job->device, job->examples, error)) &&
            (job->recipe.method != MX_METHOD_FUSED || run_starting_network(job, error)) &&
            (!job->backbones || mx_read_image_views(job, error));
 }
 
 void mx_job_close(mx_job *job) {
+    mx_card_close(job->device);
     mx_pool_close(&job->parallel);
     mx_examples_free(&job->examples);
     mx_manifest_free(&job->manifest);

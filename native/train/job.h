@@ -13,7 +13,8 @@ typedef struct {
     mx_manifest manifest;
     mx_examples examples;
     mx_parallel parallel;
-    mx_device *device; /* NULL for the CPU */
+    bool on_cuda;
+    mx_device *device; /* a card for our own network, once the clips are read; NULL for the CPU */
 
     /* For the method cnn-pso-svm. */
     mx_backbone_set *backbones;

@@ -2,7 +2,7 @@
 #ifndef MX_TRAIN_LESSON_H
 #define MX_TRAIN_LESSON_H
 
-#include "nn/trainer.h"
+#include "nn/update.h"
 #include "train/augment.h"
 #include "train/loss.h"
 

@@ -4,6 +4,7 @@
 
 enum { RECIPE_DEFAULT, RECIPE_PAPER };
 enum { BALANCE_WEIGHTS, BALANCE_ROTATION };
+enum { DEVICE_CPU, DEVICE_CUDA };
 enum { STREAMS_BOTH, STREAMS_FLOW, STREAMS_APPEARANCE };
 
 static const mx_option OPTIONS[] = {
@@ -17,6 +18,10 @@ static mx_method method_of(const mx_value *values) {
 static mx_head head_of(const mx_value *values) {
     if (values[MX_RECIPE_HEAD].given) return (mx_head)values[MX_RECIPE_HEAD].integer;
     return method_of(values) == MX_METHOD_IDSSCNN ? MX_HEAD_XGBOOST : MX_HEAD_SVM;
+}
+
+bool mx_asks_for_cuda(const mx_value *values) {
+    return values[MX_RECIPE_DEVICE].integer == DEVICE_CUDA;
 }
 
 const char *mx_starting_model(const mx_value *values) {
@@ -62,6 +67,9 @@ static bool check_svm_options(const mx_value *values, mx_error *error) {
         return mx_fail(error, MX_ERROR_ARGUMENT,
                        "--recipe is for the methods idsscnn and cnn-pso-svm; %s is from no paper",
                        method);
+    if (mx_asks_for_cuda(values) && method_of(values) == MX_METHOD_FLOW_SVM)
+        return mx_fail(error, MX_ERROR_ARGUMENT,
+                       "the method flow-svm has no network to run on a card; drop --device cuda");
     if (head_of(values) != MX_HEAD_SVM)
         return mx_fail(error, MX_ERROR_ARGUMENT, "the method %s has no head but svm; drop --head",
                        method);

@@ -32,6 +32,7 @@ enum {
     MX_RECIPE_BALANCE,
     MX_RECIPE_NO_BALANCE,
     MX_RECIPE_LABEL_DOUBT,
+    MX_RECIPE_DEVICE,
     MX_RECIPE_CACHE,
     MX_RECIPE_CHECKPOINT,
     MX_RECIPE_OPTION_COUNT,
@@ -39,6 +40,7 @@ enum {
 
 /* Refuses options that contradict each other, would do nothing, or need a missing library. */
 bool mx_check_recipe_options(const mx_value *values, mx_error *error);
+bool mx_asks_for_cuda(const mx_value *values);
 /* For mx_model_load; NULL if there is none. */
 const char *mx_starting_model(const mx_value *values);
 mx_recipe mx_read_recipe_options(const mx_arguments *arguments, const mx_model *start);

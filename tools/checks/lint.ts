@@ -7,7 +7,7 @@ import { includesOf, sourcesMatching } from "./sources.ts";
 import { tidy } from "./tidy.ts";
 
 const condaProgram = (name: string) => join(environment("lint"), "bin", name);
-const cFiles = () => sourcesMatching(/\.[ch]$/);
+const cFiles = () => sourcesMatching(/\.([ch]|cuh?)$/);
 
 function inRoot(program: string, ...args: string[]): void {
   run(program, args, { cwd: repository });
