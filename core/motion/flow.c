@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "motion/flow_image_kernels.h"
 
 #include <math.h>
 
@@ -39,30 +40,6 @@ float mx_flow_longest(const mx_flow *flow) {
     return sqrtf(longest_square);
 }
 
-/* Baker et al. (2011) space the hues by how many shades the eye tells apart between them. */
-static const struct {
-    float place;
-    float rgb[3];
-} WHEEL[] = {{0, {1, 0, 0}},  {15, {1, 1, 0}}, {21, {0, 1, 0}}, {25, {0, 1, 1}},
-             {36, {0, 0, 1}}, {49, {1, 0, 1}}, {55, {1, 0, 0}}};
-
-static void paint_pixel(float u, float v, float full_px, uint8_t *rgba) {
-    float turns = atan2f(v, u) / (float)(2 * MX_PI);
-    float place = mx_clamp(turns - floorf(turns), 0, 1) * WHEEL[MX_COUNT(WHEEL) - 1].place;
-    int next = 1;
-    while (next < MX_COUNT(WHEEL) - 1 && WHEEL[next].place < place) next++;
-    float share = (place - WHEEL[next - 1].place) / (WHEEL[next].place - WHEEL[next - 1].place);
-    float saturation = mx_clamp(sqrtf(u * u + v * v) / full_px, 0, 1);
-    for (int c = 0; c < 3; c++) {
-        float hue = WHEEL[next - 1].rgb[c] * (1 - share) + WHEEL[next].rgb[c] * share;
-        rgba[c] = (uint8_t)lrintf(255 * (1 - saturation * (1 - hue)));
-    }
-    rgba[3] = 255;
-}
-
 void mx_flow_paint(const mx_flow *flow, float full_px, uint8_t *rgba) {
-    for (int y = 0; y < flow->u.height; y++) {
-        const float *u = mx_plane_row(&flow->u, y), *v = mx_plane_row(&flow->v, y);
-        for (int x = 0; x < flow->u.width; x++, rgba += 4) paint_pixel(u[x], v[x], full_px, rgba);
-    }
+    MX_PICK_KERNELS(mx_flow_image_kernels, mx_best_simd())->paint(flow, full_px, rgba);
 }

@@ -67,5 +67,42 @@ static void to_colours(const mx_plane rgb[3], mx_rescaling length_to_value) {
     }
 }
 
-const mx_flow_image_kernels MX_KERNELS(mx_flow_image_kernels) = {.to_polar = to_polar,
-                                                                 .to_colours = to_colours};
+/* Baker et al. (2011) space the hues by how many shades the eye tells apart between them. */
+enum { RED, YELLOW = 15, GREEN = 21, CYAN = 25, BLUE = 36, MAGENTA = 49, WHEEL_SHADES = 55 };
+
+/* From 0 at the shade `none` to 1 at the shade `full`, and level beyond. */
+static inline mx_vec ramp(mx_vec shade, int none, int full) {
+    mx_vec share =
+        vec_mul(vec_sub(shade, vec_splat((float)none)), vec_splat(1 / (float)(full - none)));
+    return vec_clamp(share, vec_zero(), vec_splat(1));
+}
+
+static inline void paint_vector(mx_vec u, mx_vec v, float full_px, float levels[3][MX_LANES]) {
+    mx_vec shade = vec_mul(direction_turns(u, v), vec_splat(WHEEL_SHADES));
+    const mx_vec hue[3] = {vec_max(ramp(shade, GREEN, YELLOW), ramp(shade, BLUE, MAGENTA)),
+                           vec_min(ramp(shade, RED, YELLOW), ramp(shade, BLUE, CYAN)),
+                           vec_min(ramp(shade, GREEN, CYAN), ramp(shade, WHEEL_SHADES, MAGENTA))};
+    mx_vec length = vec_sqrt(vec_fma(u, u, vec_mul(v, v)));
+    mx_vec saturation = vec_clamp(vec_div(length, vec_splat(full_px)), vec_zero(), vec_splat(1));
+    for (int c = 0; c < 3; c++)
+        vec_store(levels[c], vec_fma(vec_mix(vec_splat(1), hue[c], saturation), vec_splat(255),
+                                     vec_splat(0.5F)));
+}
+
+static void paint(const mx_flow *flow, float full_px, uint8_t *rgba) {
+    for (int y = 0; y < flow->u.height; y++) {
+        const float *u = mx_plane_row(&flow->u, y), *v = mx_plane_row(&flow->v, y);
+        for (int x = 0; x < flow->u.width; x += MX_LANES) {
+            int count = mx_min_int(flow->u.width - x, MX_LANES);
+            float levels[3][MX_LANES];
+            paint_vector(vec_load_some(u + x, count), vec_load_some(v + x, count), full_px, levels);
+            for (int i = 0; i < count; i++, rgba += 4) {
+                for (int c = 0; c < 3; c++) rgba[c] = (uint8_t)levels[c][i];
+                rgba[3] = 255;
+            }
+        }
+    }
+}
+
+const mx_flow_image_kernels MX_KERNELS(mx_flow_image_kernels) = {
+    .to_polar = to_polar, .to_colours = to_colours, .paint = paint};

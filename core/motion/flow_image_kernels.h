@@ -15,6 +15,8 @@ typedef struct {
                      const mx_plane *lengths);
     /* In place: takes turns in `rgb[0]` and lengths in `rgb[1]` to fully saturated colours. */
     void (*to_colours)(const mx_plane rgb[3], mx_rescaling length_to_value);
+    /* As mx_flow_paint. */
+    void (*paint)(const mx_flow *flow, float full_px, uint8_t *rgba);
 } mx_flow_image_kernels;
 
 MX_DECLARE_KERNELS(mx_flow_image_kernels);
