@@ -7,7 +7,7 @@ import { consumerTools } from "../../tools/setup/consumers.ts";
 import { type Argument, buildFolder, repository, runOk, scratch } from "../support/index.ts";
 import { measure, race, report } from "./support/row.ts";
 
-const [NATIVE_RUNS, WASM_RUNS] = [100, 60];
+const [NATIVE_RUNS, WASM_RUNS] = [100, 40];
 const MOST_DIFFERENCE = 1e-4;
 
 const finder = [join(buildFolder, "finder.gguf"), "microexpr-finder"];
@@ -24,7 +24,9 @@ const folder = scratch();
 runOk(referencePython(), [join(peers, "export_networks.py"), finder[0], model[0], folder]);
 const wasm = build("wasm", ["bench_network", "bench_network_relaxed"], { testing: true }).folder;
 /** It is pinned, and has the engine of a current browser. */
-const node = join(environment("emscripten"), "bin", "node");
+const engine = join(environment("emscripten"), "bin", "node");
+/** Else hot code is optimised on another thread, perhaps only after the last run. */
+const node = [engine, "--wasm-sync-tier-up"];
 
 interface Side {
   name: string;
@@ -80,16 +82,16 @@ function compareNative({ work, name, file }: Network): void {
 
 function compareWasm({ work, name, file }: Network): void {
   const driver = (target: string) => [
-    ...[node, join(wasm, "tests", `${target}.js`)],
+    ...[...node, join(wasm, "tests", `${target}.js`)],
     ...[...file, name, WASM_RUNS],
   ];
-  const peer = [node, join(peers, "run_network.ts"), join(folder, `${name}.onnx`)];
+  const peer = [...node, join(peers, "run_network.ts"), join(folder, `${name}.onnx`)];
   const sides = [
     side("ours", driver("bench_network_relaxed"), `${name}.pixels`),
     side("ONNX Runtime Web", [...peer, WASM_RUNS, consumerTools()], `${name}.planes`),
     side("ours without relaxed SIMD", driver("bench_network"), `${name}.pixels`),
   ];
-  const [ours, theirs, strict] = race(sides, ({ ms }) => ms, 2);
+  const [ours, theirs, strict] = race(sides, ({ ms }) => ms);
   reportSides(`${work}, in wasm`, 1.5, ours, theirs, strict);
 }
 

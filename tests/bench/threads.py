@@ -12,7 +12,7 @@ ROUNDS = 2
 
 # The command, the number of clips, and the options.
 FITS = [
-    ("train", 128, "--epochs 6"),
+    ("train", 96, "--epochs 15"),
     ("train", 1500, "--method flow-svm"),
     ("train", 750, "--method fused"),
     ("crossval", 128, "--protocol kfold --epochs 1 --head softmax"),

@@ -1,5 +1,5 @@
 """Labelled .flo clips in any number. Each class moves a part of the face, under so much noise that
-about a fifth of the clips are misread, as on real data: easy clips would flatter an SVM's time."""
+a tenth of the clips are misread: easy clips would flatter an SVM's time."""
 
 from pathlib import Path
 
