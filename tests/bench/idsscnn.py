@@ -8,9 +8,9 @@ import time
 from pathlib import Path
 
 import torch
-from support.harness import fastest, report
 
 sys.path.append(str(Path(__file__).parents[1]))
+from bench.support.harness import fastest, report
 from references.idsscnn import Experiment
 
 STEPS, BATCH = 4, 32
