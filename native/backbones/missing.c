@@ -1,6 +1,8 @@
 /* Takes the place of set.c in a build without ONNX Runtime, where no set is ever opened. */
 #include "backbones/set.h"
 
+bool mx_can_run_backbones(void) { return false; }
+
 static bool refuse(mx_error *error) {
 #ifdef __wasi__
     return mx_fail(

@@ -10,6 +10,13 @@
 /* ONNX Runtime 1.18 has all that is called here, and later releases serve its interface. */
 enum { INTERFACE_VERSION = 18 };
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+/* ONNX Runtime loses 32 bytes, once, as it asks what the processor can do. */
+const char *__lsan_default_suppressions(void) { return "leak:cpuinfo_x86_linux_init"; }
+const char *__lsan_default_options(void) { return "print_suppressions=0"; }
+#endif
+
 struct mx_onnx {
     const OrtApi *api;
     OrtEnv *environment; /* the library keeps one, and counts its users */

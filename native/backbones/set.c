@@ -18,6 +18,8 @@ struct mx_backbone_set {
     bool on_cuda;
 };
 
+bool mx_can_run_backbones(void) { return true; }
+
 static void write_sha256(mx_bytes file, char *text) {
     uint8_t digest[SHA256_DIGEST_LENGTH];
     SHA256(file.data, file.size, digest);

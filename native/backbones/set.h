@@ -15,6 +15,9 @@ typedef struct {
     const char *model_path; /* NULL, or a file beside which a model's backbones may be */
 } mx_backbone_choice;
 
+/* False in a build without ONNX Runtime, where opening a set fails. */
+bool mx_can_run_backbones(void);
+
 /* For training: all that the list names. Without one, those of the paper's five that are in the
  * default folder. */
 bool mx_backbone_set_choose(mx_backbone_choice choice, mx_backbone_set **set, mx_error *error);

@@ -1,3 +1,4 @@
+#include "backbones/set.h"
 #include "cli/command.h"
 #include "cli/json.h"
 #include "cli/model_option.h"
@@ -16,7 +17,7 @@ typedef struct {
 } feature;
 
 typedef struct {
-    feature items[9];
+    feature items[10];
 } build_features;
 
 #ifdef __wasi__
@@ -39,6 +40,7 @@ static build_features list_features(void) {
         {"finder", "face finder", has_finder},
         {"xgboost", "XGBoost training", MX_HAS_XGBOOST},
         {"libsvm", "SVM training", MX_HAS_LIBSVM},
+        {"onnxruntime", "backbones", mx_can_run_backbones()},
         {"threads", "threads", MX_HAS_THREADS},
     }};
 }

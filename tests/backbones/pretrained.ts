@@ -37,7 +37,7 @@ test("an export gives the same bytes every time", needsHub, () => {
 test("each one's features match Python's ONNX Runtime", needsHub, (t) => {
   for (const [index, difference] of differencesFromPython(files).entries()) {
     t.diagnostic(`${names[index]}: ${difference.toExponential(1)}`);
-    assert.ok(difference < 1e-3, names[index]);
+    assert.ok(difference < 1e-4, names[index]);
   }
 });
 

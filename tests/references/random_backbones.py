@@ -15,14 +15,14 @@ torch.manual_seed(1)
 files = []
 for name in ["vgg16", "alexnet", "squeezenet1_1", "mobilenet_v2", "efficientnet_b0"]:
     network = torchvision.models.get_model(name)
-    # Untrained, the signal fades in deep networks, and their outputs would not depend on the image.
     for layer in network.modules():
-        if isinstance(layer, torch.nn.BatchNorm2d):
-            layer.momentum = 1
         if isinstance(layer, torch.nn.Conv2d | torch.nn.Linear):
             torch.nn.init.kaiming_uniform_(layer.weight)
-    with torch.no_grad():
-        network.train()(torch.randn(2, 3, 64, 64))
+        if isinstance(layer, torch.nn.BatchNorm2d):
+            torch.nn.init.constant_(layer.weight, 0.3)  # at 1, EfficientNet's logits are chaotic
+    # Unless it is normalised on images like ours, a deep network's signal fades or blows up.
+    patches = torch.nn.functional.interpolate(2 * torch.randn(4, 3, 5, 5), 224, mode="bilinear")
+    torch.optim.swa_utils.update_bn([patches], network)
     files.append(str(Path(sys.argv[1], f"{name}.onnx")))
     export(network, (3, 224, 224), Path(files[-1]))
 print(json.dumps(files))

@@ -14,7 +14,9 @@ export function tinyBackbones(folder = scratch()): string {
 export function trainWithBackbones(backbones = tinyBackbones(), folder = backbones): string {
   const model = join(folder, "second.gguf");
   const { manifest } = makeClips();
-  microexpr(["train", manifest, "--method", "cnn-pso-svm", "--backbones", backbones, "-o", model]);
+  // Far from its training clips, a Gaussian kernel would give one answer whatever the features.
+  const method = ["--method", "cnn-pso-svm", "--kernel", "linear", "--iterations", 5];
+  microexpr(["train", manifest, ...method, "--backbones", backbones, "-o", model]);
   return model;
 }
 
