@@ -66,9 +66,18 @@ def get(source: Source, folder: Path) -> Path:
 def parse_arguments() -> argparse.Namespace:
     five = ", ".join(source.name for source in PAPERS_FIVE)
     names = f"one of the paper's ({five}), a network of timm, or OWNER/REPOSITORY/FILE.onnx"
-    parser = argparse.ArgumentParser(prog="npm run backbones --", description=__doc__)
+    parser = argparse.ArgumentParser(
+        "microexpr", "npm run backbones -- [NAME ...] [-o FOLDER]", description=__doc__
+    )
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"{names}; by default the five")
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FOLDER",
+        help="in place of the folder where the program looks",
+    )
     arguments = parser.parse_args()
     try:
         listed = [source_of(name) for text in arguments.names for name in text.split(",")]
