@@ -63,6 +63,11 @@ if(STB_INCLUDE_DIR)
   target_compile_options(mx_stb PRIVATE -w -O2 -fno-sanitize=undefined)
   target_compile_definitions(mx_stb PRIVATE STB_IMAGE_IMPLEMENTATION STB_IMAGE_WRITE_IMPLEMENTATION
                              STBI_ONLY_JPEG STBI_ONLY_PNG STBI_ONLY_BMP STBI_FAILURE_USERMSG)
+  # Emscripten translates the SSE2 of stb's JPEG decoder, which gives the same bytes as its C.
+  if(EMSCRIPTEN)
+    target_compile_options(mx_stb PRIVATE -msimd128 -msse2)
+    target_compile_definitions(mx_stb PRIVATE STBI__X64_TARGET)
+  endif()
 endif()
 
 mx_feature(THREADS "${Threads_FOUND}" "work on several cores" Threads::Threads)

@@ -26,6 +26,23 @@ function bundleWorker(): void {
   });
 }
 
+/**
+ * A page that loads the package without a bundler would wait for each module's imports in turn.
+ * The class of errors stays apart, as the package's other entries throw it too.
+ */
+function bundleEntry(): void {
+  const entry = join(dist, "index.js");
+  buildSync({
+    absWorkingDir: dist,
+    entryPoints: [entry],
+    outfile: entry,
+    allowOverwrite: true,
+    bundle: true,
+    format: "esm",
+    external: ["./errors.js"],
+  });
+}
+
 /** As a script, it needs no loading, so `orderFrames` and `toCsv` can answer at once. */
 function embedRules(compiled: string): void {
   const script = `export default "${readFileSync(compiled, "base64")}";\n`;
@@ -55,6 +72,7 @@ export function buildPackage({ testing = false, withTraining = false } = {}): vo
     run(npmProgram("tsc"), ["--project", "wasm/tsconfig.build.json"], { cwd: repository });
     embedRules(join(wasm, "rules.wasm"));
     bundleWorker();
+    bundleEntry();
     copy(join(wasm, "microexpr.wasm"));
     copy(join(wasm, "microexpr-relaxed.wasm"));
     copy(join(native, "finder.gguf"));

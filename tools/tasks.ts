@@ -73,6 +73,7 @@ async function buildAll(args: string[]): Promise<number> {
 
 function bench(args: string[]): number {
   const env = testEnvironment(build("native", ["all"], { testing: true }));
+  buildPackage({ testing: true });
   const harness = ["--import", "tsx", "tests/bench/main.ts", ...args];
   return handOver(process.execPath, harness, repository, env);
 }

@@ -78,6 +78,13 @@ MX_EXPORT(bool, push_frame, mx_analyzer *stream, double ms) {
     return mx_analyzer_push(stream, &module_frame, &module_error);
 }
 
+/* If not, the frame is described, and may be pushed at once. */
+MX_EXPORT(bool, needs_pixels, const mx_analyzer *stream, double ms, bool has_landmarks) {
+    static const mx_point SOME = {0};
+    module_frame = (mx_frame){.ms = ms, .landmarks = has_landmarks ? &SOME : NULL};
+    return mx_analyzer_needs_pixels(stream, &module_frame);
+}
+
 MX_EXPORT(bool, flush_stream, mx_analyzer *stream) {
     return mx_analyzer_flush(stream, &module_error);
 }

@@ -17,7 +17,8 @@ MX_EXPORT(bool, open_reader, const char *path, double fps) {
 
 MX_EXPORT(void, close_reader, void) { mx_reader_close(reader); }
 MX_EXPORT(double, estimate_count, void) { return (double)mx_reader_estimate_count(reader); }
-MX_EXPORT(bool, advance, void) { return mx_reader_next(reader, &frame, &error); }
+MX_EXPORT(bool, advance, void) { return mx_reader_advance(reader, &frame, &error); }
+MX_EXPORT(bool, load, void) { return mx_reader_load(reader, &error); }
 
 /* The frame as a record of doubles, or NULL after the last. */
 MX_EXPORT(const double *, frame_record, void) {

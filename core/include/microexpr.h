@@ -245,6 +245,9 @@ bool mx_analyzer_open(const mx_model *model, const mx_settings *settings, mx_ana
 void mx_analyzer_close(mx_analyzer *analyzer);
 /* After a failure the analyzer can take further frames. */
 bool mx_analyzer_push(mx_analyzer *analyzer, const mx_frame *frame, mx_error *error);
+/* Above about 67 frames a second, some frames are only counted. This tells, from the next frame's
+ * `ms` and `landmarks`, whether it will be looked at. If not, it may be pushed with no planes. */
+bool mx_analyzer_needs_pixels(const mx_analyzer *analyzer, const mx_frame *frame);
 /* Ends the stream, and with it every open event and stretch. Fails if no face was ever found. */
 bool mx_analyzer_flush(mx_analyzer *analyzer, mx_error *error);
 /* Forgets the stream and any results not taken, to start another. */

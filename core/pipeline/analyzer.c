@@ -159,6 +159,10 @@ static bool note_blind_time(mx_analyzer *analyzer, mx_totals before, double befo
     return true;
 }
 
+bool mx_analyzer_needs_pixels(const mx_analyzer *analyzer, const mx_frame *frame) {
+    return mx_scene_needs_pixels(scene_of(analyzer), frame);
+}
+
 bool mx_analyzer_push(mx_analyzer *analyzer, const mx_frame *frame, mx_error *error) {
     mx_totals before = scene_of(analyzer)->totals;
     double before_ms = scene_of(analyzer)->latest.ms;

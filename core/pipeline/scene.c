@@ -123,9 +123,16 @@ static bool take(mx_scene *scene, const mx_frame *frame, mx_error *error) {
     return true;
 }
 
+bool mx_scene_needs_pixels(const mx_scene *scene, const mx_frame *frame) {
+    bool brings_rare_landmarks = frame->landmarks && !scene->took_landmarks;
+    return scene->settings.trusted || scene->totals.frames < 2 || brings_rare_landmarks ||
+           !isfinite(frame->ms) || frame->ms - scene->taken_ms >= LEAST_STEP_MS;
+}
+
 bool mx_scene_push(mx_scene *scene, const mx_frame *frame, mx_error *error) {
     mx_totals *totals = &scene->totals;
-    if (!mx_frame_check(frame, error)) return false;
+    bool due = mx_scene_needs_pixels(scene, frame);
+    if ((due || frame->planes[0]) && !mx_frame_check(frame, error)) return false;
     if (totals->frames > 0 && frame->ms <= scene->latest.ms)
         return mx_fail(error, MX_ERROR_ARGUMENT,
                        "timestamps must grow, but %.3f ms came after %.3f ms; reset the analyzer "
@@ -137,9 +144,6 @@ bool mx_scene_push(mx_scene *scene, const mx_frame *frame, mx_error *error) {
     totals->duration_ms = frame->ms - scene->first_ms + step_ms;
     scene->latest = (mx_moment){totals->frames++, frame->ms};
 
-    bool brings_rare_landmarks = frame->landmarks && !scene->took_landmarks;
-    bool due = scene->settings.trusted || totals->frames <= 2 || brings_rare_landmarks ||
-               frame->ms - scene->taken_ms >= LEAST_STEP_MS;
     if (due && !take(scene, frame, error)) return false;
     bool has_face = false;
     for (int slot = 0; slot < scene->settings.slots; slot++)

@@ -43,6 +43,8 @@ typedef struct {
 bool mx_scene_init(mx_scene *scene, const mx_scene_settings *settings, mx_error *error);
 void mx_scene_free(mx_scene *scene);
 void mx_scene_reset(mx_scene *scene);
+/* As mx_analyzer_needs_pixels. */
+bool mx_scene_needs_pixels(const mx_scene *scene, const mx_frame *frame);
 bool mx_scene_push(mx_scene *scene, const mx_frame *frame, mx_error *error);
 /* Ends every track. Fails if no frame had a face. */
 bool mx_scene_finish(mx_scene *scene, mx_error *error);

@@ -94,7 +94,9 @@ static bool read_through(stream *from, mx_analysis *analysis, mx_error *error) {
     if (from->progress.steps == 0) from->progress.bar->total = from->expected_frames;
     const mx_frame *frame;
     do {
-        if (!mx_reader_next(from->reader, &frame, error)) return false;
+        if (!mx_reader_advance(from->reader, &frame, error)) return false;
+        bool needs_pixels = frame && mx_analyzer_needs_pixels(from->analyzer, frame);
+        if (needs_pixels && !mx_reader_load(from->reader, error)) return false;
         bool ok =
             frame ? push(from, frame, analysis, error) : mx_analyzer_flush(from->analyzer, error);
         if (!ok || !answer_requests(from, error) || !take_events(from->analyzer, analysis, error) ||

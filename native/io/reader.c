@@ -165,29 +165,45 @@ static bool advance(mx_reader *reader, mx_error *error) {
     return true;
 }
 
-static bool load(mx_reader *reader, mx_error *error) {
+static void stamp(mx_reader *reader) {
     const mx_position *position = &reader->position;
-    mx_frame *frame = &reader->frame;
-    if (!reader->source.load(reader->source.state, frame, error)) return false;
     double ms =
         reader->settings.fps > 0 ? position->tick * 1000 / reader->settings.fps : position->ms;
     if (reader->given++ == 0) reader->start_ms = ms;
-    frame->ms = ms - reader->start_ms;
-    frame->landmarks = mx_landmark_file_find(
+    const mx_point *landmarks = mx_landmark_file_find(
         &reader->landmarks, reader->landmarks_by_number ? position->number : reader->seen - 1);
-    frame->landmark_count = frame->landmarks ? reader->landmarks.point_count : 0;
-    return mx_frame_check(frame, error);
+    reader->frame = (mx_frame){.ms = ms - reader->start_ms,
+                               .landmarks = landmarks,
+                               .landmark_count = landmarks ? reader->landmarks.point_count : 0};
 }
 
-bool mx_reader_next(mx_reader *reader, const mx_frame **frame, mx_error *error) {
+bool mx_reader_advance(mx_reader *reader, const mx_frame **frame, mx_error *error) {
     *frame = NULL;
     if (!reader->finished && !advance(reader, error)) return fail_in_input(reader, error);
     if (reader->finished) return true;
-    if (!load(reader, error)) return fail_in_input(reader, error);
+    stamp(reader);
     reader->finished =
         reader->settings.has_last && reader->position.number == reader->settings.last;
     *frame = &reader->frame;
     return true;
+}
+
+bool mx_reader_load(mx_reader *reader, mx_error *error) {
+    mx_frame loaded;
+    if (!reader->source.load(reader->source.state, &loaded, error))
+        return fail_in_input(reader, error);
+    loaded.ms = reader->frame.ms;
+    loaded.landmarks = reader->frame.landmarks;
+    loaded.landmark_count = reader->frame.landmark_count;
+    reader->frame = loaded;
+    return mx_frame_check(&loaded, error) || fail_in_input(reader, error);
+}
+
+bool mx_reader_next(mx_reader *reader, const mx_frame **frame, mx_error *error) {
+    if (!mx_reader_advance(reader, frame, error)) return false;
+    if (!*frame || mx_reader_load(reader, error)) return true;
+    *frame = NULL;
+    return false;
 }
 
 int64_t mx_reader_frame_number(const mx_reader *reader) { return reader->position.number; }

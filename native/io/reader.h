@@ -32,6 +32,10 @@ void mx_reader_close(mx_reader *reader);
  *     const mx_frame *frame;
  *     while ((ok = mx_reader_next(reader, &frame, error)) && frame) .. */
 bool mx_reader_next(mx_reader *reader, const mx_frame **frame, mx_error *error);
+/* The same in two steps, for a caller that may not need the pixels: the frame first has only its
+ * time and its landmarks. */
+bool mx_reader_advance(mx_reader *reader, const mx_frame **frame, mx_error *error);
+bool mx_reader_load(mx_reader *reader, mx_error *error);
 /* The number of the frame last given, as `first` and `last` count. */
 int64_t mx_reader_frame_number(const mx_reader *reader);
 /* About how many frames it will give, for a progress bar; 0 if unknown. */

@@ -43,8 +43,10 @@ static bool follow(mx_reader *reader, mx_clip *clip, const char *path, mx_observ
                    mx_error *error) {
     for (;;) {
         const mx_frame *frame;
-        if (!mx_reader_next(reader, &frame, error)) return false;
+        if (!mx_reader_advance(reader, &frame, error)) return false;
         if (!frame) break;
+        if (mx_scene_needs_pixels(mx_clip_scene(clip), frame) && !mx_reader_load(reader, error))
+            return false;
         if (!mx_clip_push(clip, frame, error)) return mx_fail_in(error, "%s", path);
     }
     return mx_clip_finish(clip, &observer->timing, &observer->observation, error) ||

@@ -2,7 +2,7 @@
 import { loadFiles } from "./assets.ts";
 import { type BackboneRecord, type Backbones, Core, type Vocabulary } from "./core.ts";
 import { MicroexprError, disposedError, settle } from "./errors.ts";
-import { type OpenSource, type Platform, openSource } from "./platform.ts";
+import { Deferred, type OpenSource, type Platform, loaded, openSource } from "./platform.ts";
 import { type Findings, Stream } from "./stream.ts";
 import type {
   AnalyzeOptions,
@@ -18,6 +18,17 @@ import type {
 
 /** Work between turns of the event loop: shorter lets timers and aborts in sooner, and idles more. */
 const SLICE_MS = 30;
+
+/** Without the millisecond or more that a timer waits, where there is a way. */
+function letLoopTurn(): Promise<void> {
+  const { scheduler, setImmediate } = globalThis as {
+    scheduler?: { postTask(work: () => void): unknown };
+    setImmediate?: (work: () => void) => unknown;
+  };
+  return new Promise(
+    (resolve) => scheduler?.postTask(resolve) ?? (setImmediate ?? setTimeout)(resolve),
+  );
+}
 
 export type AnalyzerSettings = Pick<AnalyzerOptions, "sensitivity" | "evidence">;
 
@@ -133,15 +144,17 @@ export class LocalAnalyzer implements Analyzer {
       for await (const frame of frames) {
         this.#usableCore();
         signal?.throwIfAborted();
-        stream ??= this.#openStream(single, !landmarks && !frame?.landmarks);
+        const isDeferred = frame instanceof Deferred;
+        stream ??= this.#openStream(single, !landmarks && (isDeferred || !frame?.landmarks));
         const points = landmarks?.[landmarks.length === 1 ? 0 : count] ?? undefined;
-        const ended = await stream.push(frame, frame?.ms, points);
+        const passed = isDeferred && stream.passOver(frame.ms, Boolean(points));
+        const ended = await (passed || stream.push(await loaded(frame), frame?.ms, points));
         keep(ended);
         count++;
         const { events } = ended;
         onProgress?.({ frames: count, totalFrames, ms: frame.ms, faces: stream.faces(), events });
         if (performance.now() - sliceStartMs < SLICE_MS) continue;
-        await new Promise((resolve) => setTimeout(resolve));
+        await letLoopTurn();
         sliceStartMs = performance.now();
       }
       signal?.throwIfAborted();

@@ -5,6 +5,8 @@ import type { AnalyzerOptions, Asset, MotionOptions } from "./types.ts";
 
 type Reader = Pick<Platform, "read">;
 
+export const isBytes = (asset?: Asset) => ArrayBuffer.isView(asset) || asset instanceof ArrayBuffer;
+
 export async function bytesOf(asset: Asset, platform: Reader): Promise<Uint8Array> {
   if (ArrayBuffer.isView(asset))
     return new Uint8Array(asset.buffer, asset.byteOffset, asset.byteLength);

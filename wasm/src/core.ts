@@ -37,6 +37,7 @@ interface Exports {
   set_plane(index: number, pixels: Pointer, stride: number): void;
   set_orientation(rotation: number, mirrored: boolean, pixelAspect: number): void;
   set_landmarks(points: Pointer, count: number): void;
+  needs_pixels(stream: Pointer, ms: number, hasLandmarks: boolean): number;
   push_frame(stream: Pointer, ms: number): number;
   flush_stream(stream: Pointer): number;
   backbone_at(index: number): Pointer;

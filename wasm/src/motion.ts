@@ -3,7 +3,7 @@ import { loadWasm } from "./assets.ts";
 import { Block, Core } from "./core.ts";
 import { MicroexprError, disposedError, settle } from "./errors.ts";
 import { describeFrame } from "./frame.ts";
-import { type OpenSource, type Platform, openSource } from "./platform.ts";
+import { type OpenSource, type Platform, loaded, openSource } from "./platform.ts";
 import type {
   Flow,
   FlowOptions,
@@ -81,7 +81,8 @@ export class LocalMotion implements Motion {
     try {
       for await (const frame of frames) {
         signal?.throwIfAborted();
-        describeFrame(this.#usableCore(), frame, room);
+        const picture = await loaded(frame);
+        describeFrame(this.#usableCore(), picture, room);
         job ||= core.check(exports.open_magnifier(factor, lowHz, highHz));
         const rgba = core.check(exports.magnify_frame(job, frame.ms));
         yield { ...core.rgba(rgba, exports.job_width(job), exports.job_height(job)), ms: frame.ms };

@@ -1,7 +1,7 @@
 /** What differs between Node and a browser: how files are fetched, and how a source is decoded. */
 import { MicroexprError } from "./errors.ts";
 import { fieldsOf } from "./frame.ts";
-import type { Frames, SourceOptions, TimedFrame } from "./types.ts";
+import type { Frame, Frames, SourceOptions, TimedFrame } from "./types.ts";
 
 const [MIN_FPS, MAX_FPS] = [1, 2000];
 
@@ -24,10 +24,21 @@ export function checkRate(fps: number): void {
   throw new MicroexprError("limit", `${problem}; if that rate is wrong, give the true one as fps`);
 }
 
+/** A frame whose pixels take work to get, which is saved if it is only counted. */
+export class Deferred {
+  constructor(
+    readonly ms: number,
+    readonly load: () => Frame | Promise<Frame>,
+  ) {}
+}
+
+export const loaded = (frame: TimedFrame | Deferred) =>
+  frame instanceof Deferred ? frame.load() : frame;
+
 export interface OpenSource {
   name: string | null;
   /** A frame need last only until the next is asked for. Leaving the loop frees the source. */
-  frames: Iterable<TimedFrame> | AsyncIterable<TimedFrame>;
+  frames: Iterable<TimedFrame | Deferred> | AsyncIterable<TimedFrame | Deferred>;
   totalFrames?: number;
 }
 
@@ -65,7 +76,10 @@ export function retimed(source: OpenSource, fps: number | undefined): OpenSource
   if (fps === undefined) return source;
   async function* steady(intervalMs: number) {
     let count = 0;
-    for await (const frame of source.frames) yield { ...fieldsOf(frame), ms: intervalMs * count++ };
+    for await (const frame of source.frames) {
+      const ms = intervalMs * count++;
+      yield frame instanceof Deferred ? new Deferred(ms, frame.load) : { ...fieldsOf(frame), ms };
+    }
   }
   return { ...source, frames: steady(1000 / fps) };
 }

@@ -53,6 +53,14 @@ export class Stream {
     return this.#finish();
   }
 
+  /** Counts a frame whose pixels the core would not look at. Any other must be pushed. */
+  passOver(ms: number, hasLandmarks: boolean): Findings | Promise<Findings> | undefined {
+    const { exports } = this.#core;
+    if (exports.needs_pixels(this.#handle, ms, hasLandmarks)) return undefined;
+    this.#core.check(exports.push_frame(this.#handle, ms));
+    return this.#finish();
+  }
+
   flush(): Findings | Promise<Findings> {
     this.#core.check(this.#core.exports.flush_stream(this.#handle));
     return this.#finish();

@@ -80,6 +80,30 @@ TEST(a_brief_smile_is_one_prompt_micro_event_at_any_rate) {
     }
 }
 
+TEST(frames_that_are_only_counted_need_no_pixels) {
+    rig made = open_rig(false);
+    mx_event whole = play(made.analyzer, brief_smile, 900, 200).events[0], sparse;
+    mx_analyzer_reset(made.analyzer);
+    int needed = 0;
+    for (int i = 0; i < 180; i++) {
+        mx_frame bare = {.ms = 5 * i, .landmarks = face.landmarks}, frame = bare;
+        if (mx_analyzer_needs_pixels(made.analyzer, &bare)) {
+            assert_fails(mx_analyzer_push(made.analyzer, &bare, &error), MX_ERROR_INPUT, "empty");
+            puppet_pose pose = brief_smile(bare.ms);
+            pose.ms = bare.ms;
+            frame = puppet_frame(&face, pose);
+            needed++;
+        }
+        assert_ok(mx_analyzer_push(made.analyzer, &frame, &error));
+    }
+    assert_ok(mx_analyzer_flush(made.analyzer, &error));
+    assert_int_equal(needed, 2 + 178 / 3);
+    assert_true(mx_analyzer_next_event(made.analyzer, &sparse));
+    assert_int_equal(sparse.apex.frame, whole.apex.frame);
+    assert_memory_equal(sparse.probabilities, whole.probabilities, sizeof whole.probabilities);
+    close_rig(made);
+}
+
 TEST(evidence_shows_where_and_when_the_face_moved) {
     for (int single = 0; single < 2; single++) {
         rig made = open_rig(single);
@@ -179,6 +203,7 @@ TEST(bad_frames_are_refused_and_leave_it_usable) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_brief_smile_is_one_prompt_micro_event_at_any_rate),
+        cmocka_unit_test(frames_that_are_only_counted_need_no_pixels),
         cmocka_unit_test(evidence_shows_where_and_when_the_face_moved),
         cmocka_unit_test(after_a_reset_nothing_of_the_earlier_clip_remains),
         cmocka_unit_test(a_cut_ends_a_held_expression_and_is_no_event_itself),

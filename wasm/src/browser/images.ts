@@ -1,6 +1,6 @@
 /** In the worker: folders of frames, and animated images. */
 import { MicroexprError } from "../errors.ts";
-import { ONE_PICTURE, type OpenSource, needsRate } from "../platform.ts";
+import { Deferred, ONE_PICTURE, type OpenSource, needsRate } from "../platform.ts";
 import type { TimedFrame } from "../types.ts";
 import { nameOf, sequenceOf } from "./order.ts";
 import { PixelReader } from "./pixels.ts";
@@ -9,13 +9,33 @@ function refuse(message: string): never {
   throw new MicroexprError("input", message);
 }
 
-async function* readImages(images: Blob[], timesMs: number[]): AsyncGenerator<TimedFrame> {
+/** Such a browser gives a JPEG's planes and its EXIF orientation, at under half a bitmap's cost. */
+const keepsPlanes = () => typeof ImageDecoder !== "undefined" && "rotation" in VideoFrame.prototype;
+
+async function planesOf(jpeg: Blob): Promise<VideoFrame> {
+  const data = await jpeg.arrayBuffer();
+  const decoder = new ImageDecoder({ type: jpeg.type, data, colorSpaceConversion: "none" });
+  try {
+    return (await decoder.decode()).image;
+  } finally {
+    decoder.close();
+  }
+}
+
+function pictureOf(image: Blob): Promise<VideoFrame | ImageBitmap> {
+  const asBitmap = () => createImageBitmap(image, { colorSpaceConversion: "none" });
+  // The type comes from the name, which may be wrong.
+  return image.type === "image/jpeg" && keepsPlanes()
+    ? planesOf(image).catch(asBitmap)
+    : asBitmap();
+}
+
+function* readImages(images: Blob[], timesMs: number[]): Generator<Deferred> {
   const reader = new PixelReader();
   for (const [index, image] of images.entries()) {
-    const bitmap = await createImageBitmap(image, { colorSpaceConversion: "none" }).catch(() =>
-      refuse(`${nameOf(image) ?? `frame ${index}`} is damaged, or is not an image`),
-    );
-    yield { ...(await reader.take(bitmap)), ms: timesMs[index] };
+    const fail = () =>
+      refuse(`${nameOf(image) ?? `frame ${index}`} is damaged, or is not an image`);
+    yield new Deferred(timesMs[index], async () => reader.take(await pictureOf(image).catch(fail)));
   }
 }
 

@@ -8,6 +8,7 @@ import type { Parcel } from "./protocol.ts";
 const FORMATS: Record<string, PixelFormat | undefined> = {
   I420: "I420",
   I420A: "I420",
+  I422: "I420", // by every other row of its chroma
   NV12: "NV12",
   RGBA: "RGBA",
   RGBX: "RGBA",
@@ -70,6 +71,7 @@ export class PixelReader {
     const size = frame.allocationSize();
     if (size > this.#bytes.length) this.#bytes = new Uint8Array(size);
     const layout = await frame.copyTo(this.#bytes);
+    if (frame.format === "I422") for (const plane of layout.slice(1)) plane.stride *= 2;
     const { width, height } = frame.visibleRect!;
     // Only some browsers have these two. The display size is that after turning.
     const { rotation = 0, flip = false } = frame as { rotation?: number; flip?: boolean };

@@ -1,6 +1,6 @@
 /** On the page: the analyzer and the motion tools, whose work is done in a worker. */
-import { loadFiles, loadWasm } from "../assets.ts";
-import type { Vocabulary } from "../core.ts";
+import { isBytes, loadFiles, loadWasm } from "../assets.ts";
+import type { CoreFiles, Vocabulary } from "../core.ts";
 import type { Magnified } from "../motion.ts";
 import { framesOnly } from "../platform.ts";
 import type {
@@ -18,6 +18,7 @@ import type {
   Result,
   Source,
 } from "../types.ts";
+import { moving } from "./channel.ts";
 import { Link } from "./link.ts";
 
 export class RemoteAnalyzer implements Analyzer {
@@ -30,6 +31,13 @@ export class RemoteAnalyzer implements Analyzer {
     return Link.open(options, async (link) => {
       const files = await loadFiles(options, framesOnly);
       const settings = { sensitivity, evidence };
+      // Bytes that the caller gave stay the caller's.
+      const isOurs = (name: keyof CoreFiles) => !isBytes(options[name]);
+      const names = (["wasm", "model", "finder"] as const).filter(isOurs);
+      moving(
+        files,
+        names.map((name) => files[name].buffer),
+      );
       return new RemoteAnalyzer(link, await link.channel.call("startAnalyzer", files, settings));
     });
   }

@@ -14,6 +14,7 @@ import {
 } from "mediabunny";
 import { MicroexprError } from "../errors.ts";
 import {
+  Deferred,
   MIN_INTERVAL_MS,
   ONE_PICTURE,
   ONLY_AUDIO,
@@ -21,7 +22,6 @@ import {
   checkRate,
 } from "../platform.ts";
 import { checkEnding } from "../rules.ts";
-import type { TimedFrame } from "../types.ts";
 import { type Timing, fromZero, timingOf } from "./edits.ts";
 import { codecInWords, containerInWords } from "./formats.ts";
 import { PixelReader, matrixOf } from "./pixels.ts";
@@ -61,7 +61,7 @@ async function timesOf(track: InputVideoTrack, timing: Timing): Promise<number[]
   return timesMs.sort((a, b) => a - b);
 }
 
-async function* decode({ track, timing, timesMs }: Footage): AsyncGenerator<TimedFrame> {
+async function* decode({ track, timing, timesMs }: Footage): AsyncGenerator<Deferred> {
   const reader = new PixelReader({ keepsSize: true });
   const [startMs, endMs] = [timesMs[0], timesMs[timesMs.length - 1]];
   let count = 0;
@@ -72,11 +72,18 @@ async function* decode({ track, timing, timesMs }: Footage): AsyncGenerator<Time
     for await (const sample of new VideoSampleSink(track).samples()) {
       const { timestamp, rotation, flip } = sample;
       const shownS = timing(timestamp);
-      const picture = shownS === undefined ? undefined : sample.toVideoFrame();
-      sample.close();
-      if (!picture) continue;
-      ms = Math.max(1000 * shownS! - startMs, ms + MIN_INTERVAL_MS);
-      yield { ...(await reader.take(picture)), matrix, rotation, mirrored: flip, ms };
+      const load = () =>
+        reader.take(sample.toVideoFrame()).then(
+          (frame) => Object.assign(frame, { matrix, rotation, mirrored: flip }),
+          (cause) => Promise.reject(damaged(`near frame ${count}`, cause)),
+        );
+      try {
+        if (shownS === undefined) continue;
+        ms = Math.max(1000 * shownS - startMs, ms + MIN_INTERVAL_MS);
+        yield new Deferred(ms, load);
+      } finally {
+        sample.close();
+      }
       if (++count === timesMs.length) return;
     }
   } catch (cause) {

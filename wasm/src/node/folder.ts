@@ -2,7 +2,7 @@
 import { textAt } from "../core.ts";
 import { errorOfStatus } from "../errors.ts";
 import { FORMATS, MATRICES, packedPlanes } from "../frame.ts";
-import type { OpenSource } from "../platform.ts";
+import { Deferred, type OpenSource } from "../platform.ts";
 import type { TimedFrame } from "../types.ts";
 import createReader, { type ReaderModule } from "./reader.js";
 
@@ -39,13 +39,17 @@ function frameAt(memory: Uint8Array, record: number): TimedFrame {
   };
 }
 
-function* framesOf(reader: ReaderModule): Generator<TimedFrame> {
+function* framesOf(reader: ReaderModule): Generator<Deferred> {
+  const load = () => {
+    if (!reader._load()) throw errorOf(reader);
+    return frameAt(reader.HEAPU8, reader._frame_record());
+  };
   try {
     while (true) {
       if (!reader._advance()) throw errorOf(reader);
       const record = reader._frame_record();
       if (!record) return;
-      yield frameAt(reader.HEAPU8, record);
+      yield new Deferred(frameAt(reader.HEAPU8, record).ms, load);
     }
   } finally {
     reader._close_reader();

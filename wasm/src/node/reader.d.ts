@@ -10,6 +10,7 @@ export interface ReaderModule {
   _close_reader(): void;
   _estimate_count(): number;
   _advance(): number;
+  _load(): number;
   _frame_record(): number;
   _error_status(): number;
   _error_message(): number;

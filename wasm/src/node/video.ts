@@ -5,6 +5,7 @@ import type { Readable } from "node:stream";
 import { MicroexprError } from "../errors.ts";
 import { extentOf, packedPlanes } from "../frame.ts";
 import {
+  Deferred,
   MIN_INTERVAL_MS,
   ONE_PICTURE,
   type OpenSource,
@@ -17,6 +18,8 @@ import type { TimedFrame } from "../types.ts";
 import { type Video, inputOptions, missingProgram, probe, ratioOf } from "./probe.ts";
 
 const FFMPEG_FORMATS = { I420: "yuv420p", NV12: "nv12", GREY: "gray", RGBA: "rgba" };
+/** Smaller pictures are decoded faster than they are analysed, and threads only add work. */
+const PIXELS_WORTH_THREADS = 1280 * 720;
 const MAX_LOG_LENGTH = 1 << 16;
 
 /**
@@ -49,8 +52,10 @@ function decodingOptions(path: string, { streamIndex, timeBase, picture }: Video
     "-enc_time_base",
     timeBase,
   ];
+  const threads = picture.width * picture.height < PIXELS_WORTH_THREADS ? "1" : "0";
   return [
-    ...["-nostdin", "-xerror", "-noautorotate", ...inputOptions(path)],
+    ...["-nostdin", "-xerror", "-filter_threads", threads],
+    ...["-threads", threads, "-noautorotate", ...inputOptions(path)],
     ...[
       ...everyFrame,
       "-c:v",
@@ -62,7 +67,7 @@ function decodingOptions(path: string, { streamIndex, timeBase, picture }: Video
       "pipe:3",
     ],
     ...[...everyFrame, "-vf", conversionOf(picture)],
-    ...["-f", "rawvideo", "pipe:1"],
+    ...["-threads", "1", "-avioflags", "direct", "-f", "rawvideo", "pipe:1"],
   ];
 }
 
@@ -139,12 +144,12 @@ function failIn(path: string, error: unknown): never {
   throw new MicroexprError(error.code, `${path}: ${error.message}`, { cause: error.cause });
 }
 
-async function* clipOf(path: string, video: Video): AsyncGenerator<TimedFrame> {
+async function* clipOf(path: string, video: Video): AsyncGenerator<Deferred> {
   let count = 0;
   try {
     for await (const frame of decode(path, video)) {
       count++;
-      yield frame;
+      yield new Deferred(frame.ms, () => frame);
     }
     if (count === 1) throw new MicroexprError("input", ONE_PICTURE);
   } catch (error) {
