@@ -113,7 +113,6 @@ typedef struct {
     const float *bias;
     float *partials;                 /* [slice][row][column] */
     int weights_size, partials_size; /* floats from a fold's to the next */
-    const mx_chunk *one;             /* 1, then zeros: what the bias is multiplied by */
 } mx_product_arguments;
 
 /* ---- The other layers ---- */
@@ -124,7 +123,7 @@ typedef struct {
     mx_op op;
     int node;
     float drop_share;
-    int first_side, last_side; /* backward: the inputs, of one shape, that get their gradient */
+    int side; /* backward: the input that gets its gradient */
 } mx_layer_arguments;
 
 /* ---- The loss and the optimiser ---- */

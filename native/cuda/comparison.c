@@ -2,6 +2,7 @@
 #include "cuda/driver.h"
 
 #include "base/memory.h"
+#include "cli/terminal.h"
 
 #include <float.h>
 #include <math.h>
@@ -117,6 +118,11 @@ bool mx_take_checked_step(mx_card_cohort *cohort, const mx_step *steps, mx_error
                     step_on_card(cohort, member, steps, &ours, error) &&
                     compare_steps(cohort, before, ours, theirs, error);
     mx_free(before);
+    const mx_card_agreement *found = &cohort->card->agreement;
+    if (ok && found->steps == 1)
+        mx_note("The first step is within %.2f %% of the CPU's in loss, %.1f %% in gradients and "
+                "%.1f %% in the weights' change",
+                100 * found->loss, 100 * found->gradient, 100 * found->change);
     return ok;
 }
 

@@ -94,7 +94,6 @@ static convolution convolution_of(const mx_card_network *network, const mx_card_
         .partials = node->layer.learns ? all->partials + node->layer.partials_at : NULL,
         .weights_size = all->weights_size,
         .partials_size = all->partials_size,
-        .one = network->one,
     };
     return (convolution){arguments, down, across};
 }
@@ -154,8 +153,8 @@ static mx_layer_arguments layer_arguments(const mx_card_network *network, int in
 }
 
 static void launch_layer(const mx_card_network *network, mx_cuda_kernel kernel,
-                         const mx_layer_arguments *arguments, const mx_card_tensor *written) {
-    const int chunks = network->batch.max_batch * written->size.value;
+                         const mx_layer_arguments *arguments, const mx_card_tensor *covered) {
+    const int chunks = network->batch.max_batch * covered->size.value;
     launch(network, kernel, mx_blocks_for(chunks, mx_kernel_threads(kernel)), 1, arguments);
 }
 
@@ -168,7 +167,10 @@ static void launch_forward(const mx_card_network *network) {
             launch_convolution(network, node);
         } else if (node->op != MX_OP_INPUT) {
             const mx_layer_arguments arguments = layer_arguments(network, i);
-            launch_layer(network, MX_KERNEL_run_layer, &arguments, &arguments.out);
+            if (node->op == MX_OP_MEAN_MAX)
+                launch_layer(network, MX_KERNEL_mean_max, &arguments, arguments.inputs);
+            else
+                launch_layer(network, MX_KERNEL_run_layer, &arguments, &arguments.out);
         }
     }
 }
@@ -199,13 +201,15 @@ static void launch_node_back(const mx_card_network *network, int index, bool *wr
     mx_layer_arguments arguments = layer_arguments(network, index);
     for (int side = 0; side < 2; side++)
         if (wanted[side]) arguments.inputs[side] = gradient_target(network, index, side, written);
-    for (int side = 0; side < 2; side = arguments.last_side + 1) {
-        /* The largest of these layers reads its four operands once, for both gradients. */
-        arguments.first_side = side;
-        arguments.last_side = node->op == MX_OP_MEAN_MAX && wanted[side] && wanted[1] ? 1 : side;
-        if (wanted[side])
-            launch_layer(network, MX_KERNEL_run_layer_back, &arguments, &arguments.inputs[side]);
+    if (node->op == MX_OP_MEAN_MAX) {
+        if (node->needs_gradient)
+            launch_layer(network, MX_KERNEL_mean_max_back, &arguments, arguments.inputs);
+        return;
     }
+    for (arguments.side = 0; arguments.side < 2; arguments.side++)
+        if (wanted[arguments.side])
+            launch_layer(network, MX_KERNEL_run_layer_back, &arguments,
+                         &arguments.inputs[arguments.side]);
 }
 
 void mx_launch_step(const mx_card_network *network) {

@@ -49,6 +49,7 @@ set(module ${PROJECT_BINARY_DIR}/libmicroexpr-cuda.so)
 add_custom_command(
   OUTPUT ${object}
   COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${nvcc} -std=c++20 -O2 -lineinfo ${codes} ${strictness}
+          -prec-div=false -prec-sqrt=false # two bits off, in values that end in 16 bits
           -Xcompiler -fPIC,-fvisibility=hidden -I${PROJECT_SOURCE_DIR}/core
           -I${PROJECT_SOURCE_DIR}/core/include -I${PROJECT_SOURCE_DIR}/native
           -MD -MT ${object} -MF ${object}.d -c ${source} -o ${object}

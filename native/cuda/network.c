@@ -4,7 +4,6 @@
 #include "base/scalar.h"
 
 enum { VIEW_BLOCKS_EACH = 2 }; /* as many as fit a multiprocessor */
-static const mx_chunk ONE = {{0x3c00}};
 
 static void place_tensors(mx_card_network *network, mx_card_memory *memory, size_t samples) {
     const mx_card_layout *layout = &network->layout;
@@ -42,7 +41,6 @@ static void place_learning(mx_card_network *network, mx_card_memory *memory, siz
     const size_t logits = (size_t)layout->nodes[nodes - 1].tensor.size.value * MX_CHUNK;
     network->loss_scratch =
         mx_card_allocate(memory, folds * (size_t)layout->max_batch, 2 * logits * sizeof(float));
-    network->one = mx_card_allocate(memory, 1, sizeof ONE);
 }
 
 static void place_all(mx_card_network *network, const mx_card_facts *facts, mx_card_memory *memory,
@@ -84,7 +82,6 @@ static bool upload_tables(const mx_card_network *network, mx_error *error) {
         mx_link *link = network->link;
         mx_link_upload(link, network->learning.layers, layers, nodes * sizeof *layers);
         mx_link_upload(link, network->learning.blocks, blocks, block_count * sizeof *blocks);
-        mx_link_upload(link, network->one, &ONE, sizeof ONE);
     }
     mx_free(layers);
     mx_free(blocks);

@@ -12,7 +12,6 @@ typedef struct {
     mx_card_batch batch;
     mx_view_scratch *view_scratch;
     int view_blocks;
-    mx_chunk *one;
     float *loss_scratch;
     mx_learning_arguments learning; /* only the weights, in a network that learns nothing */
     void *graph;

@@ -16,6 +16,7 @@ static_assert((int)cudaSuccess == MX_CUDA_OK &&
 #define MX_KERNEL(name, arguments, kind, threads, blocks)                                          \
     extern "C" __global__ void __launch_bounds__(threads, blocks)                                  \
         mx_##name(const __grid_constant__ arguments given) {                                       \
+        __builtin_assume(blockDim.x == (threads));                                                 \
         name(&given);                                                                              \
     }
 #include "cuda/kernels.def"

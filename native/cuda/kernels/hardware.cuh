@@ -12,6 +12,8 @@
 #define restrict
 #define MX_INLINE static __forceinline__ __device__
 #define MX_UNROLL _Pragma("unroll")
+/* Keeps a pointer in registers, where the compiler would work it out again at every use. */
+#define MX_HOLD(pointer) asm volatile("" : "+l"(pointer))
 #define MX_TEAM_ARRAY(type, name, count) __shared__ type name[count]
 
 MX_INLINE int mx_thread(void) { return (int)threadIdx.x; }

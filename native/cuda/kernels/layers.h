@@ -38,17 +38,7 @@ MX_INLINE bool is_channel(const mx_card_tensor *tensor, int chunk, int i) {
     return chunk * MX_CHUNK + i < tensor->channels;
 }
 
-/* The plan takes only inputs of whole chunks for this and the next. */
-MX_INLINE octet mean_max(site own) {
-    const mx_card_tensor *inputs = own.given->inputs;
-    const bool is_mean = own.chunk < inputs->chunks.value;
-    const int chunk = is_mean ? own.chunk : own.chunk - inputs->chunks.value;
-    const octet a = values_at(own, &inputs[0], own.pixel, chunk);
-    octet b = values_at(own, &inputs[1], own.pixel, chunk);
-    EACH_OF_EIGHT(i) { b.of[i] = is_mean ? (a.of[i] + b.of[i]) / 2 : fmaxf(a.of[i], b.of[i]); }
-    return b;
-}
-
+/* The layout takes only inputs of whole chunks for this. */
 MX_INLINE octet concatenate(site own) {
     const int first_size = own.given->inputs[0].size.value, side = own.chunk >= first_size;
     const mx_card_tensor *input = &own.given->inputs[side];
@@ -129,8 +119,6 @@ MX_INLINE octet thinned(site own, octet values) {
 MX_INLINE octet layer_values(site own) {
     const mx_card_tensor *a = own.given->inputs;
     switch (own.given->op) {
-    case MX_OP_MEAN_MAX:
-        return mean_max(own);
     case MX_OP_CONCAT:
         return concatenate(own);
     case MX_OP_POOL_PIXELS:
@@ -153,6 +141,23 @@ MX_INLINE void run_layer(const mx_layer_arguments *given) {
     if (find_site(given, &given->out, &own))
         given->out.values[chunk_at(own, &given->out, own.pixel, own.chunk)] =
             round_chunk(layer_values(own));
+}
+
+/* It moves more bytes than all of those together, so it is kept lean: a thread reads a chunk of
+ * each input, whose channels are whole chunks, and writes two. */
+MX_INLINE void mean_max(const mx_layer_arguments *given) {
+    site own;
+    if (!find_site(given, given->inputs, &own)) return;
+    const octet a = values_at(own, &given->inputs[0], own.pixel, own.chunk);
+    const octet b = values_at(own, &given->inputs[1], own.pixel, own.chunk);
+    octet means, maxima;
+    EACH_OF_EIGHT(i) {
+        means.of[i] = (a.of[i] + b.of[i]) / 2;
+        maxima.of[i] = fmaxf(a.of[i], b.of[i]);
+    }
+    mx_chunk *out = &given->out.values[chunk_at(own, &given->out, own.pixel, own.chunk)];
+    out[0] = round_chunk(means);
+    out[given->inputs->chunks.value] = round_chunk(maxima);
 }
 
 #endif

@@ -6,19 +6,6 @@
 
 #include "cuda/kernels/layers.h"
 
-MX_INLINE octet mean_max_back(site own, int side) {
-    const mx_card_tensor *inputs = own.given->inputs;
-    const octet a = values_at(own, &inputs[0], own.pixel, own.chunk);
-    const octet b = values_at(own, &inputs[1], own.pixel, own.chunk);
-    const octet of_max = gradient_at(own, own.pixel, inputs->chunks.value + own.chunk);
-    octet gradient = gradient_at(own, own.pixel, own.chunk);
-    EACH_OF_EIGHT(i) {
-        const int winner = a.of[i] < b.of[i];
-        gradient.of[i] = gradient.of[i] / 2 + (winner == side ? of_max.of[i] : 0);
-    }
-    return gradient;
-}
-
 MX_INLINE octet concatenate_back(site own, int side) {
     const mx_card_tensor *inputs = own.given->inputs;
     return gradient_at(
@@ -92,8 +79,6 @@ MX_INLINE octet factors_back(site own) {
 
 MX_INLINE octet layer_gradient(site own, int side) {
     switch (own.given->op) {
-    case MX_OP_MEAN_MAX:
-        return mean_max_back(own, side);
     case MX_OP_CONCAT:
         return concatenate_back(own, side);
     case MX_OP_POOL_PIXELS:
@@ -112,13 +97,35 @@ MX_INLINE octet layer_gradient(site own, int side) {
 }
 
 MX_INLINE void run_layer_back(const mx_layer_arguments *given) {
+    const mx_card_tensor *input = &given->inputs[given->side];
     site own;
-    if (!find_site(given, &given->inputs[given->first_side], &own)) return;
-    for (int side = given->first_side; side <= given->last_side; side++) {
-        const mx_card_tensor *input = &given->inputs[side];
-        const ptrdiff_t at = chunk_at(own, input, own.pixel, own.chunk);
-        const prior before = read_prior(input, at);
-        write_gradient(input, at, before, layer_gradient(own, side));
+    if (!find_site(given, input, &own)) return;
+    const ptrdiff_t at = chunk_at(own, input, own.pixel, own.chunk);
+    const prior before = read_prior(input, at);
+    write_gradient(input, at, before, layer_gradient(own, given->side));
+}
+
+/* For both inputs at once. */
+MX_INLINE void mean_max_back(const mx_layer_arguments *given) {
+    const mx_card_tensor *inputs = given->inputs;
+    site own;
+    if (!find_site(given, inputs, &own)) return;
+    const ptrdiff_t at = chunk_at(own, inputs, own.pixel, own.chunk);
+    const mx_chunk values[2] = {inputs[0].values[at], inputs[1].values[at]};
+    const octet of_mean = gradient_at(own, own.pixel, own.chunk);
+    const octet of_max = gradient_at(own, own.pixel, inputs->chunks.value + own.chunk);
+    const octet a = widen_chunk(values[0]), b = widen_chunk(values[1]);
+    MX_UNROLL
+    for (int side = 0; side < 2; side++) {
+        if (!inputs[side].gradients) continue;
+        octet gradient;
+        EACH_OF_EIGHT(i) {
+            const int winner = a.of[i] < b.of[i];
+            gradient.of[i] = of_mean.of[i] / 2 + (winner == side ? of_max.of[i] : 0);
+        }
+        prior before = {{{0}}, values[side]};
+        if (inputs[side].adds) before.gradient = inputs[side].gradients[at];
+        write_gradient(&inputs[side], at, before, gradient);
     }
 }
 

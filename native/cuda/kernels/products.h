@@ -11,7 +11,9 @@
 #include "cuda/kernels/tiles.h"
 
 typedef enum { FORWARD, BACKWARD, WEIGHTS } product_kind;
-enum { LEFT_DUTIES = TILE_THREADS / TILE_DEPTH, FAR_OUTSIDE = -(1 << 20), NO_ROW = -1 };
+enum { LEFT_DUTIES = TILE_THREADS / TILE_DEPTH, NO_ROW = -1 };
+/* Rows that no window reaches: of a pixel or tap past the last, and of the bias. */
+enum { FAR_OUTSIDE = -(1 << 20), BIAS_ROW = FAR_OUTSIDE - 1 };
 
 /* A block's work. Its first two fields are constants in each kernel. */
 typedef struct {
@@ -39,6 +41,8 @@ MX_INLINE product product_of(const mx_product_arguments *given, product_kind kin
     work.right = kind == WEIGHTS
                      ? given->out.gradients + fold_start(&given->batch, &given->out)
                      : given->rounded + (ptrdiff_t)mx_fold() * (given->weights_size / MX_CHUNK);
+    MX_HOLD(work.gathered);
+    MX_HOLD(work.right);
     /* Blocks that read the same pixels are neighbours, so that they meet in the cache. */
     const int sweeps = kind == BACKWARD ? given->sweep_count : 1;
     work.sweep = given->sweeps[mx_block_x() % sweeps];
@@ -107,11 +111,12 @@ MX_INLINE tap_spots find_tap(const product *work, int tap_chunk) {
             tap.rest * x->tap_skip,
         chunk.rest};
     if (tap_chunk >= work->tap_chunks) found.source.y = FAR_OUTSIDE;
+    if (work->kind == WEIGHTS && tap_chunk == work->tap_chunks) found.source.y = BIAS_ROW;
     return found;
 }
 
 MX_INLINE void copy_chunk(mx_chunk *to, const mx_chunk *from, int offset, bool is_there) {
-    mx_start_copy(to, from + (is_there ? offset : 0), is_there);
+    mx_start_copy(to, from + (is_there ? (uint32_t)offset : 0), is_there);
 }
 
 MX_INLINE bool is_inside(const product *work, spot pixel, spot tap) {
@@ -124,17 +129,13 @@ typedef struct {
     spot of[LEFT_DUTIES];
 } fixed_spots;
 
-MX_INLINE int duty_tap_chunk(const product *work, duty own, int nth) {
-    return work->first_row / MX_CHUNK + own.part + DEPTH_CHUNKS * nth;
-}
-
 MX_INLINE fixed_spots find_fixed_spots(const product *work, duty own) {
     fixed_spots fixed;
     MX_UNROLL
     for (int nth = 0; nth < LEFT_DUTIES; nth++)
         fixed.of[nth] =
             work->kind == WEIGHTS
-                ? find_tap(work, duty_tap_chunk(work, own, nth)).source
+                ? find_tap(work, work->first_row / MX_CHUNK + own.part + DEPTH_CHUNKS * nth).source
                 : find_pixel(work, work->first_row + own.line + TILE_DEPTH * nth).source;
     return fixed;
 }
@@ -178,13 +179,11 @@ MX_INLINE void fetch_pixels(const product *work, const fixed_spots *taps, duty o
                             panel left, panel right) {
     const pixel_spots pixel = find_pixel(work, work->first_term + term + own.line);
     MX_UNROLL
-    for (int nth = 0; nth < LEFT_DUTIES; nth++) {
-        const bool is_bias = duty_tap_chunk(work, own, nth) == work->tap_chunks;
-        const bool is_there = is_inside(work, pixel.source, taps->of[nth]);
-        const int offset = is_there ? pixel.source.offset + taps->of[nth].offset : 0;
-        mx_start_copy(duty_chunk(left, own, nth),
-                      is_bias ? work->given->one : work->gathered + offset, is_bias || is_there);
-    }
+    for (int nth = 0; nth < LEFT_DUTIES; nth++)
+        if (taps->of[nth].y != BIAS_ROW)
+            copy_chunk(duty_chunk(left, own, nth), work->gathered,
+                       pixel.source.offset + taps->of[nth].offset,
+                       is_inside(work, pixel.source, taps->of[nth]));
     fetch_columns(work, right, own, pixel.target, pixel.target != NO_ROW);
 }
 
@@ -198,10 +197,23 @@ MX_INLINE panel panel_of(const product *work, mx_chunk *stages, int stage, bool 
     return factor;
 }
 
+/* The bias is the weight of a 1 that follows the last tap, and that no copy overwrites. */
+MX_INLINE void put_down_ones(const product *work, const fixed_spots *taps, duty own,
+                             mx_chunk *stages) {
+    const octet one = {{1}};
+    MX_UNROLL
+    for (int nth = 0; nth < LEFT_DUTIES; nth++) {
+        if (taps->of[nth].y != BIAS_ROW) continue;
+        for (int stage = 0; stage < STAGES; stage++)
+            *duty_chunk(panel_of(work, stages, stage, false), own, nth) = round_chunk(one);
+    }
+}
+
 MX_INLINE void add_up_terms(const product *work, mx_chunk *stages, warp_sums *sums) {
     fixed_spots fixed[MX_LANE_COPIES];
     MX_EACH_LANE(lane) {
         fixed[MX_OWN(lane)] = find_fixed_spots(work, duty_of(lane));
+        if (work->kind == WEIGHTS) put_down_ones(work, &fixed[MX_OWN(lane)], duty_of(lane), stages);
     }
     const bool has_rows = work->first_row + WARP_ROWS * mx_warp_number() < work->rows;
     const int lead = (STAGES - 1) * TILE_DEPTH;

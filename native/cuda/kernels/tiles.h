@@ -26,9 +26,10 @@ typedef struct {
 #define PANEL_CHUNKS(extent) ((extent) * (DEPTH_CHUNKS + 1))
 #define STAGE_CHUNKS(columns) PANEL_CHUNKS(MX_TILE_ROWS + (columns))
 
-MX_INLINE mx_chunk *panel_chunk(panel factor, int line, int chunk) {
+/* Callers add the part that is constant last, so that it costs no register and no instruction. */
+MX_INLINE int panel_offset(panel factor, int line, int chunk) {
     const int pitch = (factor.is_transposed ? factor.extent / MX_CHUNK : DEPTH_CHUNKS) + 1;
-    return &factor.chunks[line * pitch + chunk];
+    return line * pitch + chunk;
 }
 
 /* Which chunks of a panel a thread copies. Its nth is `part` of line `line + 32 n`; or, transposed,
@@ -45,21 +46,30 @@ MX_INLINE duty duty_of(int lane) {
 }
 
 MX_INLINE mx_chunk *duty_chunk(panel factor, duty own, int nth) {
-    return factor.is_transposed ? panel_chunk(factor, own.line, own.part + DEPTH_CHUNKS * nth)
-                                : panel_chunk(factor, own.line + TILE_DEPTH * nth, own.part);
+    mx_chunk *first = factor.chunks + panel_offset(factor, own.line, own.part);
+    return first +
+           (factor.is_transposed ? DEPTH_CHUNKS * nth : panel_offset(factor, TILE_DEPTH * nth, 0));
 }
 
-/* Sixteen terms of sixteen rows or columns, in the order that mx_multiply_add takes them. */
+/* Of a line in the square at these multiples of eight. */
+MX_INLINE int square_offset(panel factor, int place, int term, int line) {
+    return factor.is_transposed ? panel_offset(factor, 8 * term + line, place)
+                                : panel_offset(factor, 8 * place + line, term);
+}
+
+/* Sixteen terms of sixteen columns, or of the warp's rows, in the order that mx_multiply_add takes
+ * them. */
 MX_INLINE void load_fragment(panel factor, int first, int first_term, bool is_right_factor,
                              mx_square squares[4]) {
     const void *lines[MX_LANE_COPIES];
     MX_EACH_LANE(lane) {
-        const int odd = lane / 8 % 2, late = lane / 16;
-        const int place = first + 8 * (is_right_factor ? late : odd);
-        const int term = first_term + 8 * (is_right_factor ? odd : late);
-        lines[MX_OWN(lane)] = factor.is_transposed
-                                  ? panel_chunk(factor, term + lane % 8, place / MX_CHUNK)
-                                  : panel_chunk(factor, place + lane % 8, term / MX_CHUNK);
+        const int odd = lane / 8 % 2, late = lane / 16, line = lane % 8;
+        const int own =
+            is_right_factor
+                ? square_offset(factor, late, odd, line)
+                : square_offset(factor, WARP_ROWS / 8 * mx_warp_number() + odd, late, line);
+        lines[MX_OWN(lane)] =
+            factor.chunks + own + square_offset(factor, first / 8, first_term / 8, 0);
     }
     mx_load_squares(squares, lines, factor.is_transposed);
 }
@@ -72,8 +82,8 @@ MX_INLINE void multiply_stage(panel left, panel right, warp_sums *sums) {
     MX_UNROLL
     for (int term = 0; term < TILE_DEPTH; term += FRAGMENT) {
         mx_square upper[4], lower[4], columns[4];
-        load_fragment(left, WARP_ROWS * mx_warp_number(), term, false, upper);
-        load_fragment(left, WARP_ROWS * mx_warp_number() + FRAGMENT, term, false, lower);
+        load_fragment(left, 0, term, false, upper);
+        load_fragment(left, FRAGMENT, term, false, lower);
         MX_UNROLL
         for (int first = 0; first < right.extent; first += FRAGMENT) {
             load_fragment(right, first, term, true, columns);

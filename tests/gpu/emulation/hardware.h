@@ -9,6 +9,7 @@
 
 #define MX_INLINE static inline
 #define MX_UNROLL
+#define MX_HOLD(pointer) (void)(pointer)
 
 typedef struct {
     int thread, threads; /* in a kernel of the kind WARPS, these count warps */
