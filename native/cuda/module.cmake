@@ -53,7 +53,7 @@ add_custom_command(
           -Xcompiler -fPIC,-fvisibility=hidden -I${PROJECT_SOURCE_DIR}/core
           -I${PROJECT_SOURCE_DIR}/core/include -I${PROJECT_SOURCE_DIR}/native
           -MD -MT ${object} -MF ${object}.d -c ${source} -o ${object}
-  DEPENDS ${source} DEPFILE ${object}.d WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
+  DEPENDS ${source} DEPFILE ${object}.d
   COMMENT "Compiling the CUDA kernels" VERBATIM)
 add_custom_command(
   OUTPUT ${module}

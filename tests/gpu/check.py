@@ -196,9 +196,10 @@ def main() -> int:
     options = parser.parse_args()
     check = Check(options.build.resolve(), options.rehearse)
     if check.build():
-        if check.compare():
-            check.race()
+        runs = check.compare()
         check.sanitize()
+        if runs:
+            check.race()
     ending = " (a rehearsal: no card was used)" if options.rehearse else ""
     print(f"{check.failures} failed{ending}")
     return 1 if check.failures else 0

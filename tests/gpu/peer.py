@@ -25,7 +25,8 @@ from references.idsscnn_layers import SIDE, Idsscnn
 # The default recipe. Its augmentation leaves 30 % of the views their appearance.
 RATE, BETAS, DECAY, MAX_NORM, SMOOTHING, DROP = 1e-3, (0.9, 0.99), 0.05, 5, 0.05, 0.15
 WARM_UP_SHARE, APPEARANCE_SHARE, TRAINED_SHARE, AVERAGE_SHARE = 0.05, 0.3, 7 / 8, 0.03
-LOSS_SCALE = 1024  # for 16 bits; AdamW's step does not depend on it
+HEAD_GAIN = 0.2  # our first logits are near zero too
+LOSS_SCALE = 128  # for 16 bits; AdamW's step does not depend on it
 
 parser = argparse.ArgumentParser()
 parser.add_argument("inputs")
@@ -76,6 +77,7 @@ class Lane:
     def __init__(self, clips: Clips, loss: Callable[..., Tensor]) -> None:
         self.clips, self.loss = clips, loss
         self.model = Idsscnn().to(device, memory_format=LAYOUT)
+        self.model.head.weight.data *= HEAD_GAIN
         self.weights = list(self.model.parameters())
         self.start = [each.detach().clone() for each in self.weights]
         self.average = [each.clone() for each in self.start]
