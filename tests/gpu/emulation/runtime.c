@@ -63,8 +63,8 @@ static bool require(bool condition, const char *otherwise) {
 }
 
 static bool may_call(void) {
-    if (mx_emulated.failing_call > 0 && --mx_emulated.failing_call == 0)
-        fault = "a fault that a test asked for";
+    if (mx_emulated.failing_call == 1) fault = "a fault that a test asked for";
+    if (mx_emulated.failing_call > 0) mx_emulated.failing_call--;
     return require(is_open, "a call without a stream");
 }
 
