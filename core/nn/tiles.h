@@ -72,7 +72,8 @@ SPECIALISED void store_tile(const strip *job, const tile *part, mx_activation ac
     mx_vec slopes[MOST_VECTORS];
     for (ptrdiff_t v = 0; v < part->vectors; v++)
         slopes[v] = vec_slopes(activation, job->slopes, part->column + v * MX_LANES);
-    for (int r = part->rows - 1; r >= 0; r--) {
+    for (int r = MX_MOST_TILE_ROWS - 1; r >= 0; r--) {
+        if (r >= part->rows) continue;
         float *out = job->out + part->column + job->out_pixels[part->row + r];
         for (ptrdiff_t v = 0; v < part->vectors; v++)
             vec_store(out + v * MX_LANES, vec_activate(part->sums[r][v], activation, slopes[v]));
