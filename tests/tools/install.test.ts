@@ -1,18 +1,31 @@
 import assert from "node:assert/strict";
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { buildFolder, repository, run, runOk, sampleClip, scratch } from "../support/index.ts";
+import {
+  buildFolder,
+  ffmpeg,
+  repository,
+  run,
+  runOk,
+  sampleClip,
+  scratch,
+} from "../support/index.ts";
+import { exampleIn } from "../support/manual/examples.ts";
 
 const { version } = JSON.parse(readFileSync(join(repository, "package.json"), "utf8"));
 
-test("another project builds against the installed library, and the program runs", () => {
+test("the manual's C builds against the installed library, and the program runs", () => {
   const [prefix, build] = [scratch(), scratch()];
   runOk("cmake", ["--install", buildFolder, "--prefix", prefix]);
-  const consumer = join(repository, "tests/tools/consumer");
-  runOk("cmake", ["-S", consumer, "-B", build, "-GNinja", `-DCMAKE_PREFIX_PATH=${prefix}`]);
+  const source = scratch();
+  cpSync(join(repository, "tests/tools/consumer"), source, { recursive: true });
+  writeFileSync(join(source, "example.inc"), exampleIn("docs/c.md", "c"));
+  writeFileSync(join(source, "example.cmake"), exampleIn("docs/building.md", "cmake"));
+  runOk("cmake", ["-S", source, "-B", build, "-GNinja", `-DCMAKE_PREFIX_PATH=${prefix}`]);
   runOk("cmake", ["--build", build]);
-  assert.equal(runOk(join(build, "consumer"), []).stdout, `${version} 3\n`);
+  const input = ffmpeg(["-i", sampleClip, "-f", "rawvideo", "-pix_fmt", "gray", "-"]).bytes;
+  assert.equal(runOk(join(build, "app"), [], { input }).stdout, `${version}\n1500 ms: surprise\n`);
 
   const { stdout } = runOk(join(prefix, "bin/microexpr"), ["analyze", "--json", sampleClip]);
   assert.ok(JSON.parse(stdout).framesWithFace > 0);

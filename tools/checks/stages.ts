@@ -59,7 +59,10 @@ function npmPackage(): Tally {
 
 /** It builds the package from nothing, twice, so it runs only by name. */
 function installFromGit(): Tally {
-  return runNodeTests(["tests/package/install-git.ts"], toolchainOf("native").env);
+  return runNodeTests(
+    ["tests/package/install-git.ts", "tests/package/install-clone.ts"],
+    toolchainOf("native").env,
+  );
 }
 
 /** It installs timm, builds the paper's five networks and asks the hub for some: only by name. */

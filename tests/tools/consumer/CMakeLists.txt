@@ -1,6 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
 project(consumer LANGUAGES C)
 
-find_package(microexpr 0.1 REQUIRED)
-add_executable(consumer main.c)
-target_link_libraries(consumer PRIVATE microexpr::microexpr)
+add_executable(app main.c)
+include(example.cmake) # from docs/building.md

@@ -1,0 +1,97 @@
+/** A folder that holds a small stand-in for every file that the manual's examples name. */
+import { copyFileSync, cpSync, linkSync, mkdirSync, symlinkSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { referencePython } from "../../../tools/setup/conda.ts";
+import { makeClips, writeManifest } from "../clips.ts";
+import * as sets from "../datasets.ts";
+import { buildFolder, ffmpeg, repository, runOk, sampleClip, scratch } from "../index.ts";
+import { writeRig } from "../rig.ts";
+import { csv, saveAs, workbook } from "../workbook.ts";
+
+function layClips(desk: string): void {
+  for (const name of ["clip.mp4", "samples/sample.mp4"]) {
+    mkdirSync(dirname(join(desk, name)), { recursive: true });
+    copyFileSync(sampleClip, join(desk, name));
+  }
+  for (const [name, frame] of Object.entries({ "onset.png": 39, "apex.png": 45 }))
+    ffmpeg(["-i", sampleClip, "-vf", `select=eq(n\\,${frame})`, "-frames:v", 1, join(desk, name)]);
+}
+
+function layManifests(desk: string): void {
+  for (const [name, first] of Object.entries({ "clips.csv": 0, "other-people.csv": 10 })) {
+    const { folder, rows } = makeClips({ first, subjects: 3 });
+    cpSync(folder, desk, { recursive: true, filter: (path) => !path.endsWith(".csv") });
+    writeManifest(
+      desk,
+      name,
+      rows.map((row) => ({ ...row, gender: row.dataset })),
+    );
+  }
+}
+
+function layDataSets(desk: string): void {
+  symlinkSync(sets.layCasme2(join(desk, "CASME2", "Cropped"), "cropped"), join(desk, "Cropped"));
+  sets.laySamm(join(desk, "SAMM"));
+  sets.laySmic(join(desk, "SMIC_all_cropped"));
+  saveAs("CASME2-coding-20140508.xlsx", workbook([sets.casme2]), desk);
+  saveAs("SAMM_Micro_FACS_Codes_v2.xlsx", workbook([sets.samm]), desk);
+  saveAs("combined_3class_gt.csv", csv(sets.megc2019), desk);
+}
+
+function layPortraits(desk: string): void {
+  symlinkSync(writeRig(), join(desk, "ICT-FaceKit"));
+  const folders = {
+    faces: 5,
+    astronaut: 1,
+    "DATA/portraits/neutral": 5,
+    "DATA/portraits/congress": 5,
+  };
+  for (const [folder, people] of Object.entries(folders)) {
+    mkdirSync(join(desk, folder), { recursive: true });
+    for (let person = 1; person <= people; person++)
+      linkSync(join(desk, "onset.png"), join(desk, folder, `00${person}.png`));
+  }
+}
+
+function laySmiles(desk: string): void {
+  mkdirSync(join(desk, "DATA/portraits/smiles/001"), { recursive: true });
+}
+
+function installPackage(desk: string): void {
+  mkdirSync(join(desk, "node_modules", ".bin"), { recursive: true });
+  symlinkSync(repository, join(desk, "node_modules", "microexpr"));
+  symlinkSync(join(repository, "dist/command/main.js"), join(desk, "node_modules/.bin/microexpr"));
+}
+
+let furnished: string | undefined;
+
+/** Each call gives a copy of its own. */
+export function newDesk(): string {
+  if (!furnished) {
+    furnished = scratch();
+    for (const lay of [
+      layClips,
+      layManifests,
+      layDataSets,
+      layPortraits,
+      laySmiles,
+      installPackage,
+    ])
+      lay(furnished);
+    for (const name of ["tools", "tests"])
+      symlinkSync(join(repository, name), join(furnished, name));
+  }
+  const desk = scratch();
+  cpSync(furnished, desk, { recursive: true });
+  return desk;
+}
+
+/** Runs lines of shell there, all of which must succeed, and returns what they print. */
+export function shell(code: string, desk: string): string {
+  const env = {
+    PATH: [join(repository, "tests/support/manual/bin"), process.env.PATH].join(delimiter),
+    MICROEXPR_BUILD: buildFolder,
+    MICROEXPR_PYTHON: referencePython(),
+  };
+  return runOk("bash", ["-eo", "pipefail", "-c", code], { cwd: desk, env }).stdout;
+}
