@@ -138,9 +138,9 @@ static mx_face_window take_best(mx_candidate *candidates, int *count) {
 static void insert_by_size(mx_found_faces *faces, mx_face_window face) {
     int at = faces->count;
     for (; at > 0 && faces->windows[at - 1].side_px < face.side_px; at--)
-        if (at < MX_MAX_FACES) faces->windows[at] = faces->windows[at - 1];
-    if (at < MX_MAX_FACES) faces->windows[at] = face;
-    faces->count = mx_min_int(faces->count + 1, MX_MAX_FACES);
+        if (at < MX_DETECTOR_MAX_FACES) faces->windows[at] = faces->windows[at - 1];
+    if (at < MX_DETECTOR_MAX_FACES) faces->windows[at] = face;
+    faces->count = mx_min_int(faces->count + 1, MX_DETECTOR_MAX_FACES);
 }
 
 mx_found_faces mx_detector_merge(mx_candidate *candidates, int count) {

@@ -11,12 +11,13 @@ enum {
     MX_DETECTOR_ANCHORS = 896,
     MX_DETECTOR_BOX_VALUES = 16, /* centre, size and six key points, the eyes first */
     MX_DETECTOR_MAX_VIEWS = 10,
+    MX_DETECTOR_MAX_FACES = MX_MAX_FACES + 2, /* enough to tell that there are too many */
     MX_DETECTOR_MAX_CANDIDATES = MX_DETECTOR_MAX_VIEWS * MX_DETECTOR_ANCHORS,
 };
 
 typedef struct {
     int count;
-    mx_face_window windows[MX_MAX_FACES]; /* the largest first */
+    mx_face_window windows[MX_DETECTOR_MAX_FACES]; /* the largest first */
 } mx_found_faces;
 
 /* Squares of the upright picture to show the network. */

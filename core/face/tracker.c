@@ -28,7 +28,7 @@ void mx_tracker_free(mx_tracker *tracker) { mx_search_close(tracker->search); }
 void mx_tracker_reset(mx_tracker *tracker) {
     memset(tracker->faces, 0, sizeof tracker->faces);
     tracker->next_id = 0;
-    tracker->has_swept = false;
+    tracker->has_swept = tracker->crowded = false;
     mx_lookout_forget(&tracker->lookout);
 }
 
@@ -120,6 +120,11 @@ static int count_present(const mx_tracker *tracker) {
     return count;
 }
 
+/* A tracker of one face was asked for no others. */
+static bool is_content(const mx_tracker *tracker) {
+    return tracker->slots == 1 && tracker->faces[0].present;
+}
+
 static bool is_new(const mx_tracker *tracker, mx_face_window window) {
     return find_overlap(tracker, window, true, -1, SAME_FACE_OVERLAP) < 0;
 }
@@ -130,13 +135,18 @@ static bool sweep(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
     mx_views views = mx_detector_views(mx_frame_upright_size(frame));
     mx_found_faces found;
     if (!mx_search_detect(tracker->search, frame, &views, &found, error)) return false;
-    for (int i = 0; i < found.count && count_present(tracker) < tracker->slots; i++) {
+    bool was_crowded = tracker->crowded;
+    tracker->crowded = false;
+    for (int i = 0; i < found.count && !tracker->crowded && !is_content(tracker); i++) {
         if (!is_new(tracker, found.windows[i])) continue;
         if (!mx_search_settle(tracker->search, frame, found.windows[i], &tracker->mesh, error))
             return false;
-        if (mesh_is_free(tracker, -1))
+        if (!mesh_is_free(tracker, -1)) continue;
+        tracker->crowded = count_present(tracker) == tracker->slots;
+        if (!tracker->crowded)
             take_mesh(&tracker->mesh, frame->ms, &tracker->faces[choose_slot(tracker)]);
     }
+    if (tracker->crowded && !was_crowded) tracker->crowd_id = tracker->next_id++;
     return true;
 }
 
@@ -188,10 +198,11 @@ bool mx_tracker_update(mx_tracker *tracker, const mx_frame *frame, mx_error *err
         if (!face->present && unseen_ms > REMEMBER_MS) face->known = false;
         missing |= face->known && !face->present;
     }
-    if (count_present(tracker) == tracker->slots) return true;
+    if (is_content(tracker)) return true;
     if (!tracker->has_swept) return glance(tracker, frame, true, error);
     double glance_at_ms =
         tracker->glance_ms + (missing ? GLANCE_WHILE_MISSING_MS : GLANCE_EVERY_MS);
     double sweep_at_ms = tracker->sweep_ms + (missing ? SWEEP_WHILE_MISSING_MS : SWEEP_EVERY_MS);
-    return frame->ms < glance_at_ms || glance(tracker, frame, frame->ms >= sweep_at_ms, error);
+    return frame->ms < glance_at_ms ||
+           glance(tracker, frame, tracker->crowded || frame->ms >= sweep_at_ms, error);
 }

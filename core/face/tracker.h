@@ -23,6 +23,8 @@ typedef struct {
     mx_tracked_face faces[MX_MAX_FACES];
     int slots; /* how many of them may be used */
     int next_id;
+    bool crowded;     /* the last sweep saw a face for which there was no slot */
+    int crowd_id;     /* which stands for all such faces */
     double glance_ms; /* when new faces were last looked for */
     double sweep_ms;  /* and when in every view */
     bool has_swept;

@@ -162,9 +162,10 @@ typedef enum {
     MX_REASON_NOT_VISIBLE, /* covered, or out of the picture */
     MX_REASON_TOO_SMALL,
     MX_REASON_TURNED_AWAY,
+    MX_REASON_TOO_MANY, /* for the faces past MX_MAX_FACES, which share one id */
 } mx_reason;
 
-/* "not visible", "too small", "turned away", or NULL for none. */
+/* "not visible", "too small", "turned away", "more than 8 faces", or NULL for none. */
 const char *mx_reason_words(mx_reason reason);
 
 /* A stretch in which having no event says nothing about a face. */

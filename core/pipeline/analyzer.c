@@ -9,6 +9,9 @@ static const double LATELY_MS = 200;
 /* Frames are missing where a step is this long, and so many times the one before it. */
 static const double GAP_MS = 400, GAP_STEPS = 3;
 
+/* One for each slot, and one for the faces that got none. */
+enum { CROWD = MX_MAX_FACES, STRETCHES };
+
 struct mx_analyzer {
     mx_workbench bench;
     mx_clip *clip;
@@ -16,7 +19,7 @@ struct mx_analyzer {
     bool clip_is_reported;
     mx_scene scene;
     mx_watch *watches[MX_MAX_FACES];
-    mx_unjudged stretches[MX_MAX_FACES]; /* open where they have a reason */
+    mx_unjudged stretches[STRETCHES]; /* open where they have a reason */
 };
 
 mx_settings mx_default_settings(void) {
@@ -108,8 +111,8 @@ void mx_analyzer_reset(mx_analyzer *analyzer) {
     mx_scene_reset(&analyzer->scene);
     if (analyzer->bench.requests) mx_requests_clear(analyzer->bench.requests);
     mx_results_free(&analyzer->bench.results);
+    for (int slot = 0; slot < STRETCHES; slot++) analyzer->stretches[slot] = (mx_unjudged){0};
     for (int slot = 0; slot < MX_MAX_FACES; slot++) {
-        analyzer->stretches[slot] = (mx_unjudged){0};
         mx_watch_close(analyzer->watches[slot]);
         analyzer->watches[slot] = NULL;
     }
@@ -123,18 +126,24 @@ static bool end_stretch(mx_analyzer *analyzer, int slot, double ms, mx_error *er
            mx_results_add_unjudged(&analyzer->bench.results, stretch, error);
 }
 
+static bool note_stretch(mx_analyzer *analyzer, int slot, mx_unjudged now, mx_error *error) {
+    mx_unjudged *stretch = &analyzer->stretches[slot];
+    if (stretch->face == now.face && stretch->reason == now.reason) return true;
+    if (!end_stretch(analyzer, slot, now.from_ms, error)) return false;
+    *stretch = now;
+    return true;
+}
+
 /* A face that has gone stays unjudged until it is back, or its slot goes to another. */
 static bool note_stretches(mx_analyzer *analyzer, double ms, mx_error *error) {
     const mx_scene *scene = scene_of(analyzer);
+    const mx_tracker *tracker = &scene->tracker;
     for (int slot = 0; slot < MX_MAX_FACES; slot++) {
-        const mx_scene_slot *seen = &scene->slots[slot];
-        mx_unjudged *stretch = &analyzer->stretches[slot];
-        if (!scene->tracker.faces[slot].known) continue;
-        if (stretch->face == seen->id && stretch->reason == seen->reason) continue;
-        if (!end_stretch(analyzer, slot, ms, error)) return false;
-        *stretch = (mx_unjudged){.face = seen->id, .reason = seen->reason, .from_ms = ms};
+        mx_unjudged now = {scene->slots[slot].id, scene->slots[slot].reason, ms, ms};
+        if (tracker->faces[slot].known && !note_stretch(analyzer, slot, now, error)) return false;
     }
-    return true;
+    mx_reason reason = tracker->crowded ? MX_REASON_TOO_MANY : MX_REASON_NONE;
+    return note_stretch(analyzer, CROWD, (mx_unjudged){tracker->crowd_id, reason, ms, ms}, error);
 }
 
 /* Nothing is known of the time before the first face, nor of a gap between two frames. */
@@ -198,7 +207,7 @@ bool mx_analyzer_flush(mx_analyzer *analyzer, mx_error *error) {
     if (!(analyzer->clip ? report_clip(analyzer, error) : mx_scene_finish(&analyzer->scene, error)))
         return false;
     const mx_scene *scene = scene_of(analyzer);
-    for (int slot = 0; slot < MX_MAX_FACES; slot++)
+    for (int slot = 0; slot < STRETCHES; slot++)
         if (!end_stretch(analyzer, slot, scene->first_ms + scene->totals.duration_ms, error))
             return false;
     return true;

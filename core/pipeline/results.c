@@ -17,7 +17,8 @@ const char *mx_kind_name(mx_kind kind) {
 const char *mx_reason_words(mx_reason reason) {
     static const char *const WORDS[] = {[MX_REASON_NOT_VISIBLE] = "not visible",
                                         [MX_REASON_TOO_SMALL] = "too small",
-                                        [MX_REASON_TURNED_AWAY] = "turned away"};
+                                        [MX_REASON_TURNED_AWAY] = "turned away",
+                                        [MX_REASON_TOO_MANY] = "more than 8 faces"};
     return (unsigned)reason < MX_COUNT(WORDS) ? WORDS[reason] : NULL;
 }
 

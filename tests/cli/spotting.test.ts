@@ -34,6 +34,17 @@ test("eight faces each keep an id, and have their own event", () => {
     copies.map((i) => 45 + 3 * i),
   );
   assert.deepEqual(result.events.map(({ face }) => face).sort(), copies);
+  assert.deepEqual(result.unjudged, []);
+});
+
+test("a ninth face is refused by name, for as long as it is there", () => {
+  const copies = "012345678".replace(/./g, "[c$&]");
+  const leaves = "drawbox=x=480:y=480:w=240:h=240:c=gray:t=fill:enable='gte(t,2)'";
+  const { events, unjudged } = analyzeEdited(`split=9${copies};${copies}xstack=grid=3x3,${leaves}`);
+  assert.equal(events.length, 8);
+  const [crowd, ...others] = unjudged.filter(({ reason }) => reason === "more than 8 faces");
+  assert.deepEqual([crowd.face, crowd.fromMs, others], [8, 0, []]);
+  assert.ok(crowd.toMs >= 2000 && crowd.toMs <= 2700, `until ${crowd.toMs} ms`);
 });
 
 test("a face that enters later gets the next id", () => {

@@ -131,7 +131,7 @@ export interface ExpressionEvent {
   evidence?: Evidence;
 }
 
-export type Reason = "not visible" | "too small" | "turned away";
+export type Reason = "not visible" | "too small" | "turned away" | "more than 8 faces";
 
 /** A stretch in which having no event says nothing about a face. */
 export interface Unjudged {

@@ -71,8 +71,8 @@ TEST(of_a_crowd_the_largest_are_kept_in_order) {
         candidates[face] =
             (mx_candidate){{(float)(100 * face), 0}, (float)(20 + face * 5 % 13), {1, 0}, 0.9F};
     mx_found_faces faces = mx_detector_merge(candidates, 13);
-    assert_int_equal(faces.count, MX_MAX_FACES);
-    for (int face = 0; face < MX_MAX_FACES; face++)
+    assert_int_equal(faces.count, MX_DETECTOR_MAX_FACES);
+    for (int face = 0; face < MX_DETECTOR_MAX_FACES; face++)
         assert_near(faces.windows[face].side_px, 1.5 * (32 - face), 1e-3);
 }
 
