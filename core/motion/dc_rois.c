@@ -19,7 +19,8 @@ typedef struct {
     int columns, rows; /* of cells */
 } region;
 
-enum { BROWS, EYES, MOUTH, REGION_COUNT, MOST_CELLS = 12 * 8 };
+enum { BROWS, EYES, MOUTH, REGION_COUNT };
+enum { MOST_CELLS = 12 * 8 };
 static const region REGIONS[REGION_COUNT] = {
     [BROWS] = {16, 4, 16, 4}, [EYES] = {16, 24, 16, 4}, [MOUTH] = {26, 60, 12, 8}};
 

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
-#include "image/image_kernels.h"
 #include "motion/farneback_kernels.h"
 
 #include <math.h>
@@ -21,7 +20,6 @@ typedef struct {
 struct mx_farneback {
     mx_farneback_settings settings;
     const mx_farneback_kernels *kernels;
-    const mx_image_kernels *image_kernels;
     mx_expansion_taps taps;
     mx_farneback_scratch scratch;
     /* Both have the picture's size, and serve each level in turn. */
@@ -135,7 +133,6 @@ bool mx_farneback_open(const mx_farneback_settings *settings, mx_size size, mx_s
     if (!self) return false;
     self->settings = *settings;
     self->kernels = MX_PICK_KERNELS(mx_farneback_kernels, simd);
-    self->image_kernels = MX_PICK_KERNELS(mx_image_kernels, simd);
     self->taps = expansion_taps(settings->neighbourhood, settings->sigma);
     if (!allocate(self, size, error)) {
         mx_farneback_close(self);
@@ -163,12 +160,6 @@ static mx_plane shaped(const mx_plane *room, const mx_plane *like) {
     return (mx_plane){room->data, like->width, like->height, like->stride};
 }
 
-static void resize(const mx_farneback *self, const mx_plane *from, const mx_plane *to) {
-    mx_affine to_from = mx_affine_scaling((float)from->width / (float)to->width,
-                                          (float)from->height / (float)to->height);
-    self->image_kernels->warp(from, to_from, to);
-}
-
 static void expand_level(const mx_farneback *self, const mx_plane *image, int index,
                          const mx_expansion *expansion) {
     const flow_level *level = &self->levels[index];
@@ -178,7 +169,7 @@ static void expand_level(const mx_farneback *self, const mx_plane *image, int in
     rows.height = picture.height;
     self->kernels->blur_rows(image, (mx_taps){level->blur_weights, level->blur_radius}, &rows,
                              &self->scratch);
-    if (index > 0) resize(self, &rows, &picture);
+    if (index > 0) self->kernels->resize(&rows, 1, &picture);
     self->kernels->expand(&picture, &self->taps, expansion, &self->scratch);
 }
 
@@ -187,13 +178,11 @@ void mx_farneback_set_first(mx_farneback *farneback, const mx_plane *first) {
         expand_level(farneback, first, index, &farneback->levels[index].first);
 }
 
-/* From the coarser level's, which it uses up, or from none. */
 static void start_channel(const mx_farneback *self, const mx_plane *coarser, const mx_plane *fine) {
-    memset(fine->data, 0, (size_t)fine->stride * (size_t)fine->height * sizeof(float));
-    if (!coarser) return;
-    float gain = 1 / self->settings.scale;
-    for (int i = 0; i < coarser->stride * coarser->height; i++) coarser->data[i] *= gain;
-    resize(self, coarser, fine);
+    if (coarser)
+        self->kernels->resize(coarser, 1 / self->settings.scale, fine);
+    else
+        memset(fine->data, 0, (size_t)fine->stride * (size_t)fine->height * sizeof(float));
 }
 
 void mx_farneback_solve(mx_farneback *farneback, const mx_plane *second, const mx_flow *flow) {

@@ -7,6 +7,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* This many pixels are located before any is read, so that no read waits for its address. */
+enum { RUN = 128 };
+
 static float *line_of(const mx_farneback_scratch *scratch, int index) {
     return mx_plane_row(&scratch->lines, index) + scratch->margin;
 }
@@ -67,6 +70,50 @@ static void blur_rows(const mx_plane *from, mx_taps taps, const mx_plane *to,
     }
 }
 
+static void resize_across(const float *row, const places *run, int count, mx_vec gain,
+                          mx_vec *out) {
+    for (int i = 0; i < count; i++) {
+        mx_vec left, right;
+        vec_gather_pairs(row, run[i].offsets, &left, &right);
+        out[i] = vec_mul(vec_mix(left, right, run[i].across), gain);
+    }
+}
+
+/* Each row of `from` is resized across only once, however many rows of `to` lie beside it. */
+static void resize_run(const mx_plane *from, const places *run, int count, float gain,
+                       const mx_plane *to) {
+    mx_vec rows[2][RUN / MX_LANES];
+    int next = 0;
+    for (int y = 0; y < to->height; y++) {
+        double place = fmax((y + 0.5) * from->height / to->height - 0.5, 0);
+        int above = (int)place;
+        for (next = mx_max_int(next, above); next <= above + 1; next++)
+            resize_across(mx_plane_row(from, mx_min_int(next, from->height - 1)), run, count,
+                          vec_splat(gain), rows[next & 1]);
+        mx_vec share = vec_splat((float)(place - above));
+        float *out = mx_plane_row(to, y);
+        for (ptrdiff_t i = 0; i < count; i++)
+            vec_store(out + i * MX_LANES,
+                      vec_mix(rows[above & 1][i], rows[(above + 1) & 1][i], share));
+    }
+}
+
+static void resize(const mx_plane *from, float gain, const mx_plane *to) {
+    const float ratio = (float)from->width / (float)to->width;
+    for (int start = 0; start < to->width; start += RUN) {
+        places run[RUN / MX_LANES];
+        int count = 0;
+        for (int x = start; x < mx_min_int(start + RUN, to->width); x += MX_LANES) {
+            mx_vec centres = vec_add(vec_iota(), vec_splat((float)x + 0.5F));
+            locate(from, vec_fma(centres, vec_splat(ratio), vec_splat(-0.5F)), vec_zero(),
+                   &run[count++]);
+        }
+        mx_plane part = *to;
+        part.data += start;
+        resize_run(from, run, count, gain, &part);
+    }
+}
+
 /* ---- Polynomial expansion ---- */
 
 typedef struct {
@@ -76,16 +123,18 @@ typedef struct {
 static void expand_down(const mx_plane *picture, int y, const mx_expansion_taps *taps,
                         filtered_lines lines) {
     const int radius = taps->radius, width = picture->width;
-    const float *rows[2 * MX_FARNEBACK_MAX_NEIGHBOURHOOD + 1];
-    const float **centre = rows + MX_FARNEBACK_MAX_NEIGHBOURHOOD,
-                *middle = mx_plane_row(picture, y);
-    for (int k = -radius; k <= radius; k++)
-        centre[k] = mx_plane_row(picture, mx_clamp_int(y + k, 0, picture->height - 1));
+    const float *above[MX_FARNEBACK_MAX_NEIGHBOURHOOD + 1],
+        *below[MX_FARNEBACK_MAX_NEIGHBOURHOOD + 1];
+    const float *middle = mx_plane_row(picture, y);
+    for (int k = 1; k <= radius; k++) {
+        above[k] = mx_plane_row(picture, mx_max_int(y - k, 0));
+        below[k] = mx_plane_row(picture, mx_min_int(y + k, picture->height - 1));
+    }
     for (int x = 0; x < width; x += MX_LANES) {
         mx_vec mean = vec_mul(vec_load(middle + x), vec_splat(taps->mean[0])), slope = vec_zero();
         mx_vec curve = vec_mul(vec_load(middle + x), vec_splat(taps->curve[0]));
         for (int k = 1; k <= radius; k++) {
-            mx_vec before = vec_load(centre[-k] + x), after = vec_load(centre[k] + x);
+            mx_vec before = vec_load(above[k] + x), after = vec_load(below[k] + x);
             mean = vec_fma(vec_add(after, before), vec_splat(taps->mean[k]), mean);
             slope = vec_fma(vec_sub(after, before), vec_splat(taps->slope[k]), slope);
             curve = vec_fma(vec_add(after, before), vec_splat(taps->curve[k]), curve);
@@ -183,14 +232,14 @@ static inline mx_vec past_edge(mx_vec position, int side) {
                    vec_splat((float)side / 2));
 }
 
-static inline void land(const mx_farneback_step *step, int x, int y, landing *landed) {
+static inline void land(const mx_farneback_step *step, int x, int y, mx_vec weight,
+                        landing *landed) {
     const mx_plane *u = &step->flow.u, *v = &step->flow.v;
     mx_vec columns = vec_add(vec_iota(), vec_splat((float)x)), row = vec_splat((float)y);
     mx_vec to_x = vec_add(columns, vec_load(mx_plane_row(u, y) + x));
     mx_vec to_y = vec_add(row, vec_load(mx_plane_row(v, y) + x));
     locate(u, to_x, to_y, &landed->at);
-    landed->weight = vec_mul(certainty(columns, u->width, step->rim_px),
-                             certainty(row, u->height, step->rim_px));
+    landed->weight = weight;
     mx_vec outside_px = vec_max(past_edge(to_x, u->width), past_edge(to_y, u->height));
     landed->seen = vec_select(vec_less(outside_px, vec_zero()), landed->weight, vec_zero());
 }
@@ -218,21 +267,23 @@ static inline void equations(const mx_farneback_step *step, ptrdiff_t i, const l
 
 /* ---- The window ---- */
 
-/* Lines of scratch, in groups of TERMS: the sums down the window, their sums in threes across, and
- * a ring of the window's rows. */
-enum { COLUMN_SUMS, TRIPLES, RING };
+/* Lines of scratch, in groups of TERMS: the columns' certainty, the sums down the window, their
+ * sums in threes across, and a ring of the window's rows. In the ring, the terms of one vector of
+ * pixels lie together. */
+enum { CERTAINTY, COLUMN_SUMS, TRIPLES, RING };
 
 static float *group_of(const mx_farneback_scratch *scratch, int group) {
     return line_of(scratch, group * TERMS);
 }
 
-static inline void replace(float *slot, float *sums, mx_vec term) {
-    vec_store(sums, vec_add(vec_load(sums), vec_sub(term, vec_load(slot))));
-    vec_store(slot, term);
+static inline void replace(const mx_vec terms[TERMS], ptrdiff_t x, float *slot, float *sums,
+                           ptrdiff_t stride) {
+    for (ptrdiff_t t = 0; t < TERMS; t++) {
+        float *old = slot + x * TERMS + t * MX_LANES, *sum = sums + t * stride + x;
+        vec_store(sum, vec_add(vec_load(sum), vec_sub(terms[t], vec_load(old))));
+        vec_store(old, terms[t]);
+    }
 }
-
-/* This many pixels land before any is read, so that no read waits for its address. */
-enum { RUN = 128 };
 
 /* Row `y` takes the place of the one in `slot`, there and in the sums. */
 static void enter_row(const mx_farneback_step *shared, int y, float *slot,
@@ -241,15 +292,17 @@ static void enter_row(const mx_farneback_step *shared, int y, float *slot,
     const mx_farneback_step step = {&first, &second, shared->flow, 0, shared->rim_px};
     const ptrdiff_t stride = scratch->lines.stride;
     float *sums = group_of(scratch, COLUMN_SUMS);
+    const float *of_columns = group_of(scratch, CERTAINTY);
+    const mx_vec of_row = certainty(vec_splat((float)y), step.flow.u.height, step.rim_px);
     landing run[RUN / MX_LANES];
     for (int start = 0; start < step.flow.u.width; start += RUN) {
         int end = mx_min_int(start + RUN, step.flow.u.width);
-        for (int x = start, k = 0; x < end; x += MX_LANES, k++) land(&step, x, y, &run[k]);
+        for (int x = start, k = 0; x < end; x += MX_LANES, k++)
+            land(&step, x, y, vec_mul(vec_load(of_columns + x), of_row), &run[k]);
         for (int x = start, k = 0; x < end; x += MX_LANES, k++) {
             mx_vec terms[TERMS];
             equations(&step, (ptrdiff_t)y * step.flow.u.stride + x, &run[k], terms);
-            for (ptrdiff_t t = 0, i = x; t < TERMS; t++, i += stride)
-                replace(slot + i, sums + i, terms[t]);
+            replace(terms, x, slot, sums, stride);
         }
     }
 }
@@ -257,10 +310,11 @@ static void enter_row(const mx_farneback_step *shared, int y, float *slot,
 /* Past the top and the bottom, the row that entered last enters again. */
 static void repeat_row(const float *last, int width, float *slot,
                        const mx_farneback_scratch *scratch) {
-    float *sums = group_of(scratch, COLUMN_SUMS);
-    for (ptrdiff_t t = 0; t < TERMS; t++)
-        for (ptrdiff_t i = t * scratch->lines.stride, end = i + width; i < end; i += MX_LANES)
-            replace(slot + i, sums + i, vec_load(last + i));
+    for (ptrdiff_t x = 0; x < width; x += MX_LANES) {
+        mx_vec terms[TERMS];
+        for (ptrdiff_t t = 0; t < TERMS; t++) terms[t] = vec_load(last + x * TERMS + t * MX_LANES);
+        replace(terms, x, slot, group_of(scratch, COLUMN_SUMS), scratch->lines.stride);
+    }
 }
 
 /* Where the picture is too flat to tell, this much determinant takes the flow to 0. */
@@ -308,9 +362,11 @@ static void solve_row(const mx_farneback_step *step, int y, const mx_farneback_s
 static void run_step(const mx_farneback_step *step, const mx_farneback_scratch *scratch) {
     const int width = step->flow.u.width, height = step->flow.u.height;
     const int radius = step->window_radius, side = 2 * radius + 1;
-    const size_t line_bytes = (size_t)mx_round_up(width, MX_MAX_LANES) * sizeof(float);
-    for (int line = 0; line < mx_farneback_lines(radius); line++)
-        memset(line_of(scratch, line), 0, line_bytes);
+    memset(scratch->lines.data, 0,
+           (size_t)scratch->lines.stride * (size_t)mx_farneback_lines(radius) * sizeof(float));
+    for (int x = 0; x < width; x += MX_LANES)
+        vec_store(group_of(scratch, CERTAINTY) + x,
+                  certainty(vec_add(vec_iota(), vec_splat((float)x)), width, step->rim_px));
     const float *last = NULL;
     for (int y = -radius; y < height + radius; y++) {
         float *slot = group_of(scratch, RING + (y + radius) % side);
@@ -325,6 +381,7 @@ static void run_step(const mx_farneback_step *step, const mx_farneback_scratch *
 
 const mx_farneback_kernels MX_KERNELS(mx_farneback_kernels) = {
     .blur_rows = blur_rows,
+    .resize = resize,
     .expand = expand,
     .step = run_step,
 };

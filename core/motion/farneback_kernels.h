@@ -42,7 +42,7 @@ typedef struct {
 
 /* The rows of scratch that a step needs. No other kernel needs more. */
 static inline int mx_farneback_lines(int window_radius) {
-    return MX_COEFFICIENTS * (2 * window_radius + 1 + 2);
+    return MX_COEFFICIENTS * (2 * window_radius + 1 + 3);
 }
 
 typedef struct {
@@ -50,6 +50,8 @@ typedef struct {
      * `from` and padded rows. The radius is less than either side, and at most the margin. */
     void (*blur_rows)(const mx_plane *from, mx_taps taps, const mx_plane *to,
                       const mx_farneback_scratch *scratch);
+    /* Bilinear, times `gain`; edges repeat. `to` has padded rows. */
+    void (*resize)(const mx_plane *from, float gain, const mx_plane *to);
     /* `picture` has padded rows; edges repeat. */
     void (*expand)(const mx_plane *picture, const mx_expansion_taps *taps,
                    const mx_expansion *expansion, const mx_farneback_scratch *scratch);

@@ -68,7 +68,7 @@ static void to_colours(const mx_plane rgb[3], mx_rescaling length_to_value) {
 }
 
 /* Baker et al. (2011) space the hues by how many shades the eye tells apart between them. */
-enum { RED, YELLOW = 15, GREEN = 21, CYAN = 25, BLUE = 36, MAGENTA = 49, WHEEL_SHADES = 55 };
+enum { RED = 0, YELLOW = 15, GREEN = 21, CYAN = 25, BLUE = 36, MAGENTA = 49, WHEEL_SHADES = 55 };
 
 /* From 0 at the shade `none` to 1 at the shade `full`, and level beyond. */
 static inline mx_vec ramp(mx_vec shade, int none, int full) {

@@ -12,17 +12,15 @@ wasm = flows.program_side(flows.wasm_commands()["ours"], flows.TVL1)
 opencv = flows.opencv_side(cv2.optflow.DualTVL1OpticalFlow_create(), 1)
 
 for side in (112, 224):
-    # It keeps what it worked out from the first size that it saw.
     dis = flows.opencv_side(cv2.DISOpticalFlow_create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM), 10)
     pairs = flows.face_pairs(side, seeds=2)
     for kind, is_subtle in (("subtle", True), ("broad", False)):
         chosen = [pair for size_px, pair in pairs if (size_px <= SUBTLE_PX) == is_subtle]
         work = f"TV-L1, face, {side} px, {kind}"
-        flows.report_flow(work, "OpenCV DIS, medium", flows.race([native, dis], chosen), 1.2, 1)
-        # OpenCV's TV-L1 takes so long that it gets one pair of each amplitude.
-        ours, in_wasm, theirs = flows.race([native, wasm, opencv], chosen[::2])
-        flows.report_flow(work, "OpenCV TV-L1", [ours, theirs], 60, 1)
-        flows.report_flow(f"{work}, in wasm", "OpenCV TV-L1, native", [in_wasm, theirs], 25, 1)
+        ours, by_dis, by_tvl1, in_wasm = flows.race([native, dis, opencv, wasm], chosen)
+        flows.report_flow(work, "OpenCV TV-L1", [ours, by_tvl1], 60, 1)
+        flows.report_flow(f"{work}, in wasm", "OpenCV TV-L1, native", [in_wasm, by_tvl1], 25, 1)
+        flows.report_flow(work, "OpenCV DIS, medium", [ours, by_dis], 1.2, 1)
 
 for name, pair in flows.scenes().items():
     results = flows.race([native, opencv], [pair])

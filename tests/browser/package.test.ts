@@ -131,7 +131,7 @@ test("live frames may be VideoFrames, canvases or ImageData, pushed without wait
 });
 
 test("flow takes canvases", async () => {
-  const [u, v] = await page.evaluate(async () => {
+  const found = await page.evaluate(async () => {
     const [first, second] = [0, 2].map((shift) => {
       const context = new OffscreenCanvas(64, 64).getContext("2d")!;
       context.fillRect(0, 0, 64, 64);
@@ -140,11 +140,15 @@ test("flow takes canvases", async () => {
       return context.canvas;
     });
     const motion = await microexpr.createMotion();
-    const flow = await motion.flow(first, second);
+    const flows = [
+      await motion.flow(first, second),
+      await motion.flow(first, second, { method: "farneback" }),
+    ];
     motion.dispose();
-    return [flow.u[25 * 64 + 25], flow.v[25 * 64 + 25]];
+    return flows.map(({ u, v }) => [u[25 * 64 + 25], v[25 * 64 + 25]]);
   });
-  assert.ok(Math.hypot(u - 2, v) < 0.3, `${u}, ${v}`);
+  for (const [u, v] of found) assert.ok(Math.hypot(u - 2, v) < 0.3, `${u}, ${v}`);
+  assert.notDeepEqual(found[0], found[1]);
 });
 
 test("a call ends with its signal's reason, the caller's own error, or a typed one", async () => {

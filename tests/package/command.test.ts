@@ -71,8 +71,11 @@ test("it writes reports and flow, and leaves nothing else", () => {
   const { cwd } = workspace();
   fs.writeFileSync(join(cwd, "page.html"), "earlier", { mode: 0o600 });
   command(["analyze", "frames", "--single", "--report", "page.html"], { cwd });
-  command(["flow", "frames/1.png", "frames/2.png", "--output=pair.flo", "--colour"], { cwd });
-  command(["flow", "frames", "-o", "new/flows"], { cwd });
+  const method = ["--method", "farneback", "--window", "9"];
+  command(["flow", "frames/1.png", "frames/2.png", "--output=pair.flo", "--colour", ...method], {
+    cwd,
+  });
+  command(["flow", "frames", "-o", "new/flows", ...method], { cwd });
   const names = ["clip.mp4", "frames", "new", "page.html", "pair.flo", "pair.flo.png"];
   assert.deepEqual(fs.readdirSync(cwd).sort(), names);
   assert.ok(fs.readFileSync(join(cwd, "page.html"), "utf8").includes("data:image/"));

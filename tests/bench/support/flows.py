@@ -14,7 +14,7 @@ from .harness import BUILD, DATA, fastest, measure, peaks_mb, report, skip
 
 TVL1, FARNEBACK = 0, 1  # as mx_flow_method has them
 # Wasm starts on a quick compiler's code, and is timed once the optimising one has taken over.
-WASM_PIXELS_TO_RUN = 2_000_000
+WASM_PIXELS_TO_RUN = 1_500_000
 
 
 @dataclass
