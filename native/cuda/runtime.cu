@@ -13,8 +13,15 @@ static_assert((int)cudaSuccess == MX_CUDA_OK &&
                   (int)cudaErrorMemoryAllocation == MX_CUDA_OUT_OF_MEMORY,
               "a status is a cudaError_t");
 
+/* At compute capability 7.5, shared memory holds one of the large blocks, so registers abound. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+#define BLOCKS_TO_FIT(blocks) 1
+#else
+#define BLOCKS_TO_FIT(blocks) blocks
+#endif
+
 #define MX_KERNEL(name, arguments, kind, threads, blocks)                                          \
-    extern "C" __global__ void __launch_bounds__(threads, blocks)                                  \
+    extern "C" __global__ void __launch_bounds__(threads, BLOCKS_TO_FIT(blocks))                   \
         mx_##name(const __grid_constant__ arguments given) {                                       \
         __builtin_assume(blockDim.x == (threads));                                                 \
         name(&given);                                                                              \

@@ -100,6 +100,8 @@ class Check:
 
     def build(self) -> bool:
         module = "mx_emulated_module" if self.rehearses else "mx_cuda"
+        if shutil.which("ninja"):
+            os.environ.setdefault("CMAKE_GENERATOR", "Ninja")
         configure = ["-S", REPOSITORY, "-B", self.folder, "-DMX_GPU_CHECK=ON", *self.architecture()]
         compile_all = ["--build", self.folder, "-j", os.cpu_count(), "-t", "gpu_probe", module]
         for arguments in (configure, compile_all):

@@ -40,6 +40,7 @@ test("with no library, model or weights it still builds, and says what each feat
     `-DCMAKE_FIND_ROOT_PATH=${scratch()}`,
     "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY",
     "-DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON",
+    "-DMX_CUDA=OFF",
   ];
   const unoptimised = ["-DCMAKE_BUILD_TYPE=None", "-DMX_WERROR=ON"];
   runOk("cmake", ["-S", source, "-B", build, "-GNinja", ...findNothing, ...unoptimised]);

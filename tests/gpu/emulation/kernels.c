@@ -11,9 +11,9 @@
 #define MX_KERNEL(name, arguments, kind, threads, blocks)                                          \
     static void enter_##name(const void *given) { name(given); }                                   \
     _Static_assert(sizeof(arguments) <= 4096 && (threads) <= 1024 &&                               \
-                       (threads) * (blocks) <= 1024 &&                                             \
+                       (threads) * (blocks) <= 1536 &&                                             \
                        ((kind) != TEAM || (threads) <= (int)MOST_MEMBERS),                         \
-                   #name " is within the limits of compute capability 7.5");
+                   #name " is within every card's limits");
 #include "cuda/kernels.def"
 #undef MX_KERNEL
 
