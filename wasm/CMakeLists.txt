@@ -52,7 +52,7 @@ endif()
 set(MX_XGBOOST_PREFIX "" CACHE PATH "Has include/xgboost/, and lib/libxgboost.a compiled to wasm")
 if(MX_XGBOOST_PREFIX)
   add_executable(mx_train_module EXCLUDE_FROM_ALL train/module.c ../native/train/adopt.c
-                 ../native/train/boost.c ../native/train/labels.c ../native/train/teach.c)
+                 ../native/train/boost.c ../native/clips/labels.c ../native/train/teach.c)
   target_include_directories(mx_train_module PRIVATE ../native)
   target_include_directories(mx_train_module SYSTEM PRIVATE ${MX_XGBOOST_PREFIX}/include)
   target_compile_definitions(mx_train_module PRIVATE MX_HAS_XGBOOST=1)

@@ -40,7 +40,8 @@ float mx_face_window_overlap(mx_face_window first, mx_face_window second) {
     return both > 0 ? shared / both : 0;
 }
 
-mx_face_window mx_mesh_window(const mx_point points[MX_MESH_POINTS]) {
+/* The one that the mesh network expects around these points. */
+static mx_face_window window_around(const mx_point points[MX_MESH_POINTS]) {
     mx_point left = points[LEFT_EYE_OUTER], right = points[RIGHT_EYE_OUTER];
     float roll = atan2f(right.y - left.y, right.x - left.x);
     mx_affine tilt = {.xx = cosf(roll), .xy = -sinf(roll), .yx = sinf(roll), .yy = cosf(roll)};
@@ -65,7 +66,7 @@ void mx_mesh_decode(const float *values, float logit, mx_face_window window, mx_
         mesh->depths_px[index] = values[2] * window.side_px / MX_MESH_SIDE;
         sum += mesh->points[index].x + mesh->points[index].y + mesh->depths_px[index];
     }
-    mesh->next = mx_mesh_window(mesh->points);
+    mesh->next = window_around(mesh->points);
     bool possible =
         isfinite(sum) && mesh->next.side_px >= MIN_WINDOW_PX && mesh->next.side_px <= MAX_WINDOW_PX;
     mesh->presence = possible ? mx_sigmoid(logit) : 0;

@@ -42,8 +42,6 @@ void mx_mesh_decode(const float *values, float logit, mx_face_window window, mx_
 /* If not, the points mean nothing. Portraits score over 0.999, and other things up to 0.4. */
 static inline bool mx_mesh_has_face(const mx_mesh *mesh) { return mesh->presence >= 0.9F; }
 mx_head_pose mx_mesh_pose(const mx_mesh *mesh);
-/* The window that the mesh network expects around these points. */
-mx_face_window mx_mesh_window(const mx_point points[MX_MESH_POINTS]);
 
 /* Of a crop of MX_MESH_SIDE pixels a side. */
 mx_look mx_look_at(const mx_plane *crop);

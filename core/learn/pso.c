@@ -69,7 +69,7 @@ static void step(void *context, int index, int worker) {
 }
 
 /* The leader changes only between iterations, so the order of the particles does not matter. */
-static void run_flight(const mx_search *search, flight *run, mx_convergence *convergence) {
+static void run_flight(const mx_swarm_search *search, flight *run, mx_convergence *convergence) {
     float least = INFINITY;
     for (run->iteration = 0; run->iteration < search->swarm.iterations; run->iteration++) {
         mx_parallel_for(search->parallel, step, run, search->swarm.particles);
@@ -83,7 +83,7 @@ static void run_flight(const mx_search *search, flight *run, mx_convergence *con
     convergence->iterations = search->swarm.iterations;
 }
 
-bool mx_pso(const mx_search *search, mx_subset_judge judge, uint8_t *flags,
+bool mx_pso(const mx_swarm_search *search, mx_subset_judge judge, uint8_t *flags,
             mx_convergence *convergence, mx_error *error) {
     const size_t count = (size_t)search->swarm.particles, width = (size_t)judge.width;
     float *vectors = mx_allocate(3 * count + 1, width * sizeof *vectors, error);
@@ -113,7 +113,7 @@ static float knn_error(void *knn, int slot, int worker, const uint8_t *flags) {
     return mx_knn_error(knn, slot, worker, flags);
 }
 
-bool mx_pso_select(const mx_search *search, const mx_knn_rows *rows, mx_simd simd,
+bool mx_pso_select(const mx_swarm_search *search, const mx_knn_rows *rows, mx_simd simd,
                    mx_selection *selection, mx_error *error) {
     const mx_knn_room room = {search->swarm.particles, mx_parallel_workers(search->parallel)};
     mx_knn *knn = NULL;

@@ -19,7 +19,7 @@ typedef struct {
     mx_swarm swarm;
     uint64_t seed;
     const mx_parallel *parallel; /* it changes no result */
-} mx_search;
+} mx_swarm_search;
 
 /* A classifier's error, from 0 to 1, on the features whose flag is 1. */
 typedef struct {
@@ -29,11 +29,11 @@ typedef struct {
 } mx_subset_judge;
 
 /* Writes the flags of the fittest subset, which is never empty. */
-bool mx_pso(const mx_search *search, mx_subset_judge judge, uint8_t *flags,
+bool mx_pso(const mx_swarm_search *search, mx_subset_judge judge, uint8_t *flags,
             mx_convergence *convergence, mx_error *error);
 
 /* Narrows `selection` by a search that nearest neighbours judge. `rows` have been through it. */
-bool mx_pso_select(const mx_search *search, const mx_knn_rows *rows, mx_simd simd,
+bool mx_pso_select(const mx_swarm_search *search, const mx_knn_rows *rows, mx_simd simd,
                    mx_selection *selection, mx_error *error);
 
 #endif

@@ -1,5 +1,8 @@
 #include "model/backbone.h"
 
+#include "base/text.h"
+#include "model/table_file.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -82,14 +85,8 @@ bool mx_backbones_check(const mx_backbones *backbones, mx_error *error) {
     return true;
 }
 
-typedef struct {
-    char text[MX_GGUF_NAME_SIZE];
-} key;
-
-static key key_of(int index, const char *part) {
-    key made;
-    snprintf(made.text, sizeof made.text, "backbones.%d.%s", index, part);
-    return made;
+static mx_key key_of(int index, const char *part) {
+    return MX_TEXT_OF(mx_key, "backbones.%d.%s", index, part);
 }
 
 void mx_backbones_write(mx_gguf_writer *file, const mx_backbones *backbones) {
@@ -108,9 +105,9 @@ void mx_backbones_write(mx_gguf_writer *file, const mx_backbones *backbones) {
     }
 }
 
-static bool get_choice(const mx_gguf *file, key name, const char *const choices[2], bool *second,
+static bool get_choice(const mx_gguf *file, mx_key name, const char *const choices[2], bool *second,
                        mx_error *error) {
-    key word;
+    mx_key word;
     if (!mx_gguf_get_string(file, name.text, word.text, sizeof word.text, error)) return false;
     *second = strcmp(word.text, choices[1]) == 0;
     return *second || strcmp(word.text, choices[0]) == 0 ||
@@ -118,7 +115,7 @@ static bool get_choice(const mx_gguf *file, key name, const char *const choices[
                    choices[0], choices[1], word.text);
 }
 
-static bool get_levels(const mx_gguf *file, key name, float levels[3], mx_error *error) {
+static bool get_levels(const mx_gguf *file, mx_key name, float levels[3], mx_error *error) {
     int count;
     return mx_gguf_get_floats(file, name.text, levels, 3, &count, error) &&
            (count == 3 || mx_fail(error, MX_ERROR_INPUT, "expected %s to hold 3 numbers, got %d",

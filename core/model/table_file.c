@@ -1,12 +1,11 @@
 #include "model/table_file.h"
 
-#include <stdio.h>
+#include "base/text.h"
+
 #include <string.h>
 
 mx_key mx_key_in(const char *name, const char *part) {
-    mx_key made;
-    snprintf(made.text, sizeof made.text, "%s.%s", name, part);
-    return made;
+    return MX_TEXT_OF(mx_key, "%s.%s", name, part);
 }
 
 void mx_table_write(mx_gguf_writer *file, const char *name, mx_table table) {

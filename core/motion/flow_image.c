@@ -26,13 +26,9 @@ static mx_rescaling standardising(const mx_plane *plane) {
     return (mx_rescaling){(float)(first + mean), inverse_spread(deviation, first + mean)};
 }
 
-void mx_flow_image(const mx_flow *flow, mx_flow_scale scale, mx_simd simd, const mx_plane rgb[3]) {
+void mx_flow_image(const mx_flow *flow, mx_simd simd, const mx_plane rgb[3]) {
     const mx_flow_image_kernels *kernels = MX_PICK_KERNELS(mx_flow_image_kernels, simd);
-    mx_rescaling channels[2] = {{0, 1}, {0, 1}};
-    if (scale == MX_FLOW_AT_ANY_SCALE) {
-        channels[0] = standardising(&flow->u);
-        channels[1] = standardising(&flow->v);
-    }
+    const mx_rescaling channels[2] = {standardising(&flow->u), standardising(&flow->v)};
     kernels->to_polar(flow, channels, &rgb[0], &rgb[1]);
     mx_range lengths = mx_plane_range(&rgb[1]);
     float gain = 255 * inverse_spread(lengths.high - lengths.low, lengths.high);

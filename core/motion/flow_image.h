@@ -4,16 +4,12 @@
 
 #include "motion/flow.h"
 
-typedef enum {
-    MX_FLOW_IN_PIXELS,
-    /* Each channel has an offset and a scale of its own, as in shared flow files. So it is first
-     * centred on its mean and divided by its standard deviation. */
-    MX_FLOW_AT_ANY_SCALE,
-} mx_flow_scale;
-
-/* Hue is the direction: rightward is red, and it turns through green to blue as the vector turns
- * clockwise. Saturation is full. Value runs from 0 at the shortest vector to 255 at the longest;
- * flow of one length throughout is black. `rgb` has the flow's size, which may be any. */
-void mx_flow_image(const mx_flow *flow, mx_flow_scale scale, mx_simd simd, const mx_plane rgb[3]);
+/* In shared flow files, each channel has an offset and a scale of its own. So it is first centred
+ * on its mean and divided by its standard deviation.
+ *
+ * Hue is then the direction: rightward is red, and it turns through green to blue as the vector
+ * turns clockwise. Saturation is full. Value runs from 0 at the shortest vector to 255 at the
+ * longest; flow of one length throughout is black. `rgb` has the flow's size, which may be any. */
+void mx_flow_image(const mx_flow *flow, mx_simd simd, const mx_plane rgb[3]);
 
 #endif

@@ -138,30 +138,3 @@ void mx_runner_run_sample(mx_runner *runner, const mx_batch *batch, int sample, 
     batch->load(batch->context, sample, worker, inputs);
     mx_runner_run(runner, (const float *const *)inputs);
 }
-
-typedef struct {
-    const mx_batch *batch;
-    mx_batch_reader *read;
-    mx_runner **runners;
-} batch_job;
-
-static void run_and_read(void *context, int sample, int worker) {
-    const batch_job *job = context;
-    mx_runner_run_sample(job->runners[worker], job->batch, sample, worker);
-    job->read(job->batch->context, sample, job->runners[worker]);
-}
-
-bool mx_network_run_batch(const mx_network *network, const mx_parallel *parallel,
-                          const mx_batch *batch, mx_batch_reader *read, mx_error *error) {
-    int workers = mx_parallel_workers(parallel);
-    batch_job job = {batch, read,
-                     (mx_runner **)mx_allocate((size_t)workers, sizeof(mx_runner *), error)};
-    if (!job.runners) return false;
-    bool opened = true;
-    for (int i = 0; i < workers && opened; i++)
-        opened = mx_runner_open(network, &job.runners[i], error);
-    if (opened) mx_parallel_for(parallel, run_and_read, &job, batch->count);
-    for (int i = 0; i < workers; i++) mx_runner_close(job.runners[i]);
-    mx_free((void *)job.runners);
-    return opened;
-}

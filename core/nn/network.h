@@ -3,7 +3,6 @@
 #ifndef MX_NN_NETWORK_H
 #define MX_NN_NETWORK_H
 
-#include "base/parallel.h"
 #include "nn/graph.h"
 
 typedef struct mx_network mx_network;
@@ -32,11 +31,5 @@ typedef struct {
      * that last until this worker's next call, or set it to NULL to make the input absent. */
     void (*load)(void *context, int sample, int worker, float **inputs);
 } mx_batch;
-
-typedef void mx_batch_reader(void *context, int sample, const mx_runner *runner);
-
-/* Runs each sample and hands its outputs to `read`. */
-bool mx_network_run_batch(const mx_network *network, const mx_parallel *parallel,
-                          const mx_batch *batch, mx_batch_reader *read, mx_error *error);
 
 #endif

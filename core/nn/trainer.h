@@ -2,6 +2,7 @@
 #ifndef MX_NN_TRAINER_H
 #define MX_NN_TRAINER_H
 
+#include "base/parallel.h"
 #include "base/random.h"
 #include "nn/network.h"
 #include "nn/update.h"

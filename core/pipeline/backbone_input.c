@@ -10,7 +10,7 @@ void mx_backbone_paint(const mx_observation *observation, mx_simd simd, mx_backb
     const mx_flow flow = {view(observation->flow[0]), view(observation->flow[1])};
     mx_plane colours[3];
     for (int c = 0; c < 3; c++) colours[c] = mx_crop_plane(image->levels[c]);
-    mx_flow_image(&flow, MX_FLOW_AT_ANY_SCALE, simd, colours);
+    mx_flow_image(&flow, simd, colours);
 }
 
 size_t mx_largest_backbone_input(const mx_backbones *backbones) {

@@ -82,7 +82,7 @@ static bool follow(mx_scene *scene, const mx_sighting *sighting, mx_error *error
     bool blind = false;
     if (slot->following && slot->id == face->id &&
         obstacle(scene, index, sighting->frame) == MX_REASON_NONE) {
-        mx_step step;
+        mx_step_outcome step;
         if (!mx_track_step(slot->track, sighting, &step, error)) return false;
         if (step == MX_STEP_ADDED && slot->id == face->id) {
             slot->reason = MX_REASON_NONE;

@@ -91,7 +91,8 @@ static bool is_steady(const mx_track *track, const mx_sample *sample) {
            mx_crop_distance(track->checked_pose, sample->pose) < STEADY_PX;
 }
 
-bool mx_track_step(mx_track *track, const mx_sighting *sighting, mx_step *step, mx_error *error) {
+bool mx_track_step(mx_track *track, const mx_sighting *sighting, mx_step_outcome *step,
+                   mx_error *error) {
     const mx_tracked_face *face = &sighting->tracker->faces[sighting->slot];
     mx_sample sample;
     if (!locate(track, sighting, &sample, error)) return false;

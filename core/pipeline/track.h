@@ -29,7 +29,7 @@ typedef enum {
     MX_STEP_ADDED,
     MX_STEP_LOST,     /* the finder no longer sees the face */
     MX_STEP_MISMATCH, /* it does, but the picture is another: a cut, or something in the way */
-} mx_step;
+} mx_step_outcome;
 
 /* Where a track's face comes from. */
 typedef struct {
@@ -46,7 +46,8 @@ void mx_track_close(mx_track *track);
 
 /* Forgets the past, and takes this frame as sample 0. */
 bool mx_track_start(mx_track *track, const mx_sighting *sighting, mx_error *error);
-bool mx_track_step(mx_track *track, const mx_sighting *sighting, mx_step *step, mx_error *error);
+bool mx_track_step(mx_track *track, const mx_sighting *sighting, mx_step_outcome *step,
+                   mx_error *error);
 
 static inline const mx_crop *mx_track_crop(const mx_track *track, int64_t number) {
     return &track->crops[number % MX_TRACE_LENGTH];

@@ -10,7 +10,7 @@
 enum { STEPS_PER_INPUT = 1000 }; /* of the progress bar */
 
 typedef struct {
-    const mx_batch *batch;
+    const mx_input_batch *batch;
     mx_finder *finder;
     mx_backbone_set *backbones;
     mx_progress progress;
@@ -23,7 +23,7 @@ typedef struct {
 } batch_job;
 
 static void hand_over_finished(batch_job *job) {
-    const mx_batch *batch = job->batch;
+    const mx_input_batch *batch = job->batch;
     for (; job->handed < batch->input_count && job->finished[job->handed]; job->handed++) {
         mx_analysis *analysis = &job->analyses[job->handed];
         mx_progress_pause(&job->progress);
@@ -48,7 +48,7 @@ static void finish(batch_job *job, int index) {
 static void analyse_input(void *context, int index, int worker) {
     (void)worker;
     batch_job *job = context;
-    const mx_batch *batch = job->batch;
+    const mx_input_batch *batch = job->batch;
     if (job->stopped) return;
     mx_progress_share progress = {&job->progress, batch->input_count > 1 ? STEPS_PER_INPUT : 0};
     mx_input input = batch->inputs[index];
@@ -61,14 +61,14 @@ static void analyse_input(void *context, int index, int worker) {
     finish(job, index);
 }
 
-static bool needs_finder(const mx_batch *batch) {
+static bool needs_finder(const mx_input_batch *batch) {
     for (int index = 0; index < batch->input_count; index++)
         if (!batch->inputs[index].reading.landmarks) return true;
     return false;
 }
 
 static bool run_job(batch_job *job, mx_error *error) {
-    const mx_batch *batch = job->batch;
+    const mx_input_batch *batch = job->batch;
     mx_parallel parallel;
     if (!mx_pool_open(mx_min_int(batch->threads, batch->input_count), &parallel, error))
         return false;
@@ -82,7 +82,7 @@ static bool run_job(batch_job *job, mx_error *error) {
     return !job->stopped;
 }
 
-bool mx_batch_run(const mx_batch *batch, mx_error *error) {
+bool mx_analyze_batch(const mx_input_batch *batch, mx_error *error) {
     batch_job job = {.batch = batch};
     job.analyses = mx_allocate((size_t)batch->input_count, sizeof *job.analyses, error);
     job.finished = mx_allocate((size_t)batch->input_count, sizeof *job.finished, error);

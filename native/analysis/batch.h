@@ -27,8 +27,8 @@ typedef struct {
     int threads; /* those that no input needs go to the decoders */
     mx_analysis_handler *handle;
     void *context;
-} mx_batch;
+} mx_input_batch;
 
-bool mx_batch_run(const mx_batch *batch, mx_error *error);
+bool mx_analyze_batch(const mx_input_batch *batch, mx_error *error);
 
 #endif

@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "cli/progress.h"
+#include "io/gguf_disk.h"
 #include "pipeline/backbone_input.h"
-#include "train/gguf_disk.h"
-#include "train/hash.h"
+#include "system/hash.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -79,7 +79,7 @@ static bool check_failures(const printer *self, mx_error *error) {
 }
 
 /* A page of nothing but errors does not replace an earlier one. */
-static bool finish_page(printer *self, const mx_batch *batch, mx_error *error) {
+static bool finish_page(printer *self, const mx_input_batch *batch, mx_error *error) {
     if (!self->page.stream || self->failures == batch->input_count) return true;
     mx_write_analysis_notes(self->page.stream, batch->model, &batch->settings);
     return mx_page_commit(&self->page, error);
@@ -98,7 +98,7 @@ static bool analyse_inputs(const mx_arguments *arguments, const mx_model *model,
                            const mx_input *inputs, mx_error *error) {
     const mx_value *values = arguments->values;
     printer self = {.arguments = arguments};
-    mx_batch batch = {
+    mx_input_batch batch = {
         .model = model,
         .backbones = {.list = values[BACKBONES].text, .model_path = values[MODEL].text},
         .settings = mx_default_settings(),
@@ -111,7 +111,7 @@ static bool analyse_inputs(const mx_arguments *arguments, const mx_model *model,
     batch.settings.single = values[SINGLE].given;
     if (values[SENSITIVITY].given) batch.settings.sensitivity = (float)values[SENSITIVITY].number;
     bool ok = (!values[REPORT].given || open_page(arguments, &self.page, error)) &&
-              mx_batch_run(&batch, error) && finish_page(&self, &batch, error) &&
+              mx_analyze_batch(&batch, error) && finish_page(&self, &batch, error) &&
               check_failures(&self, error);
     mx_output_discard(&self.page);
     return ok;

@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 #include "crossval/outcome.h"
+#include "report/evaluation.h"
 #include "report/html.h"
 
 #include <stdlib.h>
@@ -17,7 +18,7 @@ enum {
 };
 
 static const mx_option OPTIONS[] = {
-#include "train/recipe_options.def"
+#include "job/recipe_options.def"
     [PROTOCOL] = {.name = "protocol",
                   .type = MX_OPTION_CHOICE,
                   .value = "loso|kfold|clip-kfold|cross-dataset",

@@ -3,8 +3,8 @@
 #include "cli/json.h"
 #include "cli/model_option.h"
 #include "cli/terminal.h"
-#include "train/labels.h"
-#include "train/searches.h"
+#include "clips/labels.h"
+#include "report/searches.h"
 
 #include <inttypes.h>
 

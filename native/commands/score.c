@@ -3,13 +3,12 @@
 #include "cli/json.h"
 #include "cli/model_option.h"
 #include "cli/terminal.h"
+#include "clips/labels.h"
 #include "io/protection.h"
+#include "report/evaluation.h"
 #include "report/html.h"
-#include "report/score_page.h"
 #include "report/survey.h"
 #include "system/pool.h"
-#include "train/evaluation.h"
-#include "train/labels.h"
 
 enum {
     MODEL,
@@ -99,10 +98,10 @@ static mx_pipeline pipeline_of(const mx_model *model, mx_route route, const mx_m
 static void add_settings(mx_evaluation *evaluation, const mx_arguments *arguments) {
     const mx_provenance *provenance = &evaluation->model->provenance;
     const mx_value *model = &arguments->values[MODEL];
-    mx_evaluation_add_setting(evaluation, "manifest", "%s", arguments->operands[0]);
-    mx_evaluation_add_setting(evaluation, "model", "%s", model->given ? model->text : "default");
-    mx_evaluation_add_setting(evaluation, "recipe", "%s", provenance->recipe.text);
-    mx_evaluation_add_setting(evaluation, "seed", "%s", provenance->seed.text);
+    mx_list_setting(&evaluation->settings, "manifest", "%s", arguments->operands[0]);
+    mx_list_setting(&evaluation->settings, "model", "%s", model->given ? model->text : "default");
+    mx_list_setting(&evaluation->settings, "recipe", "%s", provenance->recipe.text);
+    mx_list_setting(&evaluation->settings, "seed", "%s", provenance->seed.text);
 }
 
 static void warn_of_known_subjects(int known, int subjects) {

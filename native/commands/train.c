@@ -1,13 +1,13 @@
 #include "cli/terminal.h"
+#include "job/job.h"
 #include "system/output.h"
-#include "train/job.h"
 
 #include <string.h>
 
 enum { OUTPUT = MX_RECIPE_OPTION_COUNT, DESCRIPTION };
 
 static const mx_option OPTIONS[] = {
-#include "train/recipe_options.def"
+#include "job/recipe_options.def"
     [OUTPUT] = MX_OUTPUT_OPTION("MODEL", "the model file to write"),
     [DESCRIPTION] = {.name = "description",
                      .type = MX_OPTION_TEXT,

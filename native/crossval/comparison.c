@@ -1,6 +1,7 @@
 #include "crossval/comparison.h"
 
 #include "base/memory.h"
+#include "report/evaluation.h"
 #include "report/figures.h"
 #include "report/html.h"
 #include "train/kernel_trials.h"

@@ -3,7 +3,8 @@
 #ifndef MX_CROSSVAL_COMPARISON_H
 #define MX_CROSSVAL_COMPARISON_H
 
-#include "train/evaluation.h"
+#include "cli/json.h"
+#include "scoring/evaluation.h"
 
 #include <stdio.h>
 

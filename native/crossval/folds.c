@@ -2,11 +2,11 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "clips/labels.h"
 #include "learn/splits.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum { USUAL_SUBJECT_FOLDS = 5, USUAL_CLIP_FOLDS = 10 /* as Uzun et al. have */ };
 
@@ -55,10 +55,6 @@ static bool assign_folds(const mx_job *job, mx_folds *folds, mx_error *error) {
                                          job->recipe.seed, folds->of, error);
 }
 
-static int compare_in_any_case(const void *first, const void *second) {
-    return strcasecmp(((const mx_name *)first)->text, ((const mx_name *)second)->text);
-}
-
 /* Under every protocol, each subject is tested in some fold. */
 static bool refuse_known_subjects(const mx_job *job, mx_error *error) {
     const mx_provenance *provenance = &job->start->provenance;
@@ -66,10 +62,10 @@ static bool refuse_known_subjects(const mx_job *job, mx_error *error) {
     mx_name *known = mx_allocate(count, sizeof *known, error);
     if (!known) return false;
     for (size_t i = 0; i < count; i++) known[i] = provenance->subjects[i];
-    qsort(known, count, sizeof *known, compare_in_any_case);
+    qsort(known, count, sizeof *known, mx_compare_names);
     int row = 0;
     while (row < job->examples.count && !bsearch(&job->examples.items[row].subject, known, count,
-                                                 sizeof *known, compare_in_any_case))
+                                                 sizeof *known, mx_compare_names))
         row++;
     mx_free(known);
     return row == job->examples.count ||

@@ -2,7 +2,7 @@
 #ifndef MX_CROSSVAL_FOLDS_H
 #define MX_CROSSVAL_FOLDS_H
 
-#include "train/job.h"
+#include "job/job.h"
 
 typedef enum {
     MX_PROTOCOL_LOSO,          /* a fold for each subject */

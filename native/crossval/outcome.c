@@ -1,8 +1,8 @@
 #include "crossval/outcome.h"
 
 #include "cli/terminal.h"
-#include "report/score_page.h"
-#include "train/labels.h"
+#include "clips/labels.h"
+#include "report/evaluation.h"
 
 bool mx_outcome_prepare(const mx_study *study, const char *by_columns, mx_study_outcome *outcome,
                         mx_error *error) {
@@ -31,10 +31,10 @@ bool mx_outcome_prepare(const mx_study *study, const char *by_columns, mx_study_
     if (study->searches)
         outcome->rows->searches =
             (mx_searches){job->recipe.backbones, study->searches, folds->count};
-    mx_evaluation_add_setting(outcome->rows, "manifest", "%s", job->manifest_path);
+    mx_list_setting(&outcome->rows->settings, "manifest", "%s", job->manifest_path);
     for (int i = 0; i < study->settings.count; i++)
-        mx_evaluation_add_setting(outcome->rows, study->settings.items[i].name, "%s",
-                                  study->settings.items[i].value);
+        mx_list_setting(&outcome->rows->settings, study->settings.items[i].name, "%s",
+                        study->settings.items[i].value);
     return true;
 }
 

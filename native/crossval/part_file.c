@@ -1,8 +1,8 @@
 #include "crossval/part_file.h"
 
 #include "base/memory.h"
-#include "train/gguf_disk.h"
-#include "train/hash.h"
+#include "io/gguf_disk.h"
+#include "system/hash.h"
 
 #include <inttypes.h>
 #include <string.h>

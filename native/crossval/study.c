@@ -4,12 +4,12 @@
 #include "base/scalar.h"
 #include "cli/progress.h"
 #include "cli/terminal.h"
+#include "clips/labels.h"
 #include "crossval/part.h"
 #include "crossval/part_file.h"
 #include "report/wording.h"
 #include "system/attempts.h"
-#include "train/hash.h"
-#include "train/labels.h"
+#include "system/hash.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -4,9 +4,9 @@
 #define MX_CROSSVAL_STUDY_H
 
 #include "crossval/folds.h"
+#include "scoring/predict.h"
+#include "scoring/searches.h"
 #include "train/kernel_trials.h"
-#include "train/predict.h"
-#include "train/searches.h"
 #include "train/settings.h"
 
 enum { MX_MAX_NETWORKS = 3, MX_MAX_HEADS = 2 };

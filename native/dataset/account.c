@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "cli/terminal.h"
-#include "train/groups.h"
-#include "train/labels.h"
+#include "clips/groups.h"
+#include "clips/labels.h"
 
 void mx_print_notes(const mx_entries *entries, const char *sheet) {
     for (int i = 0; i < entries->count; i++) {

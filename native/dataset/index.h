@@ -2,8 +2,8 @@
 #ifndef MX_DATASET_INDEX_H
 #define MX_DATASET_INDEX_H
 
+#include "clips/groups.h"
 #include "dataset/entries.h"
-#include "train/groups.h"
 
 typedef struct {
     mx_dataset_kind kind;

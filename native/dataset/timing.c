@@ -1,9 +1,9 @@
 #include "dataset/timing.h"
 
 #include "base/memory.h"
+#include "clips/observer.h"
 #include "io/source.h"
 #include "system/pool.h"
-#include "train/observer.h"
 
 /* The rising numbers in a folder's file names. */
 typedef struct {
@@ -109,7 +109,7 @@ typedef struct {
     mx_entries *entries;
 } apex_job;
 
-static bool search(const mx_manifest_row *row, mx_observer *observer, mx_entry *entry,
+static bool search(const mx_manifest_row *row, mx_row_observer *observer, mx_entry *entry,
                    mx_error *error) {
     frame_list frames = {0};
     if (!mx_observe_row(observer, row, error) || !list_frames(entry->path, &frames, error))
@@ -122,7 +122,7 @@ static bool search(const mx_manifest_row *row, mx_observer *observer, mx_entry *
     return true;
 }
 
-static bool find_apex(void *context, int index, int worker, mx_observer *observer,
+static bool find_apex(void *context, int index, int worker, mx_row_observer *observer,
                       mx_error *error) {
     (void)worker;
     const apex_job *job = context;

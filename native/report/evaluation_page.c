@@ -1,11 +1,11 @@
-#include "report/score_page.h"
+#include "report/evaluation.h"
 
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "report/figures.h"
 #include "report/html.h"
 #include "report/plot.h"
-#include "report/search_page.h"
+#include "report/searches.h"
 #include "report/wording.h"
 
 #include <math.h>
@@ -197,11 +197,11 @@ static void write_worst_mistakes(FILE *page, const mx_evaluation *evaluation) {
 }
 
 static void write_settings(FILE *page, const mx_evaluation *evaluation) {
-    if (evaluation->setting_count == 0) return;
+    if (evaluation->settings.count == 0) return;
     fputs("<section>\n<h2>Settings</h2>\n<dl class='card glossary'>\n", page);
-    for (int index = 0; index < evaluation->setting_count; index++)
-        mx_html(page, "<div><dt>%s<dd>%s</div>\n", evaluation->settings[index].name,
-                evaluation->settings[index].value.text);
+    for (int index = 0; index < evaluation->settings.count; index++)
+        mx_html(page, "<div><dt>%s<dd>%s</div>\n", evaluation->settings.items[index].name,
+                evaluation->settings.items[index].value);
     fputs("</dl>\n</section>\n", page);
 }
 

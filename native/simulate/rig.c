@@ -37,7 +37,8 @@ typedef struct {
     blend blends[SIM_ROWS][SIM_COLUMNS];
 } loader;
 
-const char *sim_shape_name(sim_shape shape) {
+/* Its file, without ".obj". */
+static const char *shape_name(sim_shape shape) {
     static const char *const names[SIM_SHAPES] = {"generic_neutral_mesh",
                                                   "browDown_L",
                                                   "browInnerUp_L",
@@ -83,7 +84,7 @@ static bool parse_vertex(const char *text, sim_vector *vertex) {
 static bool read_mesh(const char *folder, sim_shape shape, mesh *out, mx_error *error) {
     char path[MX_MAX_PATH];
     mx_bytes bytes;
-    if (!mx_path_format(path, error, "%s/%s.obj", folder, sim_shape_name(shape)) ||
+    if (!mx_path_format(path, error, "%s/%s.obj", folder, shape_name(shape)) ||
         !mx_file_read(path, MAX_FILE_BYTES, &bytes, error))
         return false;
     bool ok = true;
@@ -208,7 +209,7 @@ static bool read_shape(loader *from, sim_shape shape, sim_field *field, mx_error
     if (from->shape.count != from->neutral.count)
         return mx_fail(error, MX_ERROR_INPUT,
                        "%s/%s.obj: expected %d vertices as in the neutral mesh, but it has %d",
-                       from->folder, sim_shape_name(shape), from->neutral.count, from->shape.count);
+                       from->folder, shape_name(shape), from->neutral.count, from->shape.count);
     float share = (int)shape >= FIRST_WHOLE_SHAPE ? 0.5F : 1;
     for (int row = 0; row < SIM_ROWS; row++) {
         for (int column = 0; column < SIM_COLUMNS; column++) {

@@ -44,8 +44,6 @@ typedef struct {
     sim_field shapes[SIM_SHAPES]; /* displacements; one of the whole face is halved */
 } sim_rig;
 
-/* The shape's file, without ".obj". */
-const char *sim_shape_name(sim_shape shape);
 /* `folder` is ICT-FaceKit or its FaceXModel. Free the rig with mx_free. */
 bool sim_rig_read(const char *folder, sim_rig **rig, mx_error *error);
 

@@ -2,9 +2,9 @@
 
 #include "analysis/batch.h"
 #include "base/memory.h"
+#include "clips/groups.h"
+#include "clips/labels.h"
 #include "pipeline/results.h"
-#include "train/groups.h"
-#include "train/labels.h"
 
 #include <math.h>
 #include <string.h>
@@ -215,16 +215,16 @@ bool mx_survey_run(mx_survey *survey, int threads, mx_error *error) {
     if (!mx_groups_make(path_of, manifest, manifest->count, &job.recordings, error)) return false;
     survey->recordings = job.recordings.count;
     mx_input *inputs = mx_allocate((size_t)survey->recordings, sizeof *inputs, error);
-    mx_batch batch = {.model = survey->model,
-                      .backbones = survey->backbones,
-                      .settings = survey->settings,
-                      .inputs = inputs,
-                      .input_count = survey->recordings,
-                      .threads = threads,
-                      .handle = take_recording,
-                      .context = &job};
+    mx_input_batch batch = {.model = survey->model,
+                            .backbones = survey->backbones,
+                            .settings = survey->settings,
+                            .inputs = inputs,
+                            .input_count = survey->recordings,
+                            .threads = threads,
+                            .handle = take_recording,
+                            .context = &job};
     bool ok = inputs && list_inputs(&job, inputs, error) && count_subjects(survey, error) &&
-              mx_batch_run(&batch, error);
+              mx_analyze_batch(&batch, error);
     mx_free(inputs);
     mx_groups_free(&job.recordings);
     return ok;

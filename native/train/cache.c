@@ -1,8 +1,8 @@
 #include "train/cache.h"
 
 #include "io/image.h"
+#include "system/hash.h"
 #include "system/output.h"
-#include "train/hash.h"
 
 #include <inttypes.h>
 #include <math.h>

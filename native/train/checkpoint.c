@@ -1,8 +1,8 @@
 #include "train/checkpoint.h"
 
 #include "base/memory.h"
-#include "train/gguf_disk.h"
-#include "train/hash.h"
+#include "io/gguf_disk.h"
+#include "system/hash.h"
 #include "train/settings.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 # Builds mx_code_digest (cache.h) from all that could change what a clip is seen as.
 file(GLOB_RECURSE digested CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/*.[ch] io/*.[ch]
-     train/observer.c train/packed.[ch])
+     clips/observer.c train/packed.[ch])
 list(APPEND digested ${MX_FINDER_FILE})
 list(JOIN digested "\n" lines)
 set(list ${CMAKE_CURRENT_BINARY_DIR}/digested.txt)

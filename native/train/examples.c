@@ -1,10 +1,10 @@
 #include "train/examples.h"
 
 #include "base/memory.h"
+#include "clips/labels.h"
 #include "learn/splits.h"
+#include "system/hash.h"
 #include "train/cache.h"
-#include "train/hash.h"
-#include "train/labels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +41,7 @@ typedef struct {
     mx_examples examples;
 } observing;
 
-static bool observe_example(void *context, int index, int worker, mx_observer *observer,
+static bool observe_example(void *context, int index, int worker, mx_row_observer *observer,
                             mx_error *error) {
     (void)worker;
     const observing *job = context;

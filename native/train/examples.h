@@ -2,9 +2,9 @@
 #ifndef MX_TRAIN_EXAMPLES_H
 #define MX_TRAIN_EXAMPLES_H
 
+#include "clips/groups.h"
+#include "clips/observer.h"
 #include "pipeline/recognizer.h"
-#include "train/groups.h"
-#include "train/observer.h"
 #include "train/packed.h"
 
 /* The ways in which backbones are shown a flow's image. A turned one's number is its quarter turns.

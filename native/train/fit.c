@@ -1,8 +1,8 @@
 #include "train/fit.h"
 
 #include "base/memory.h"
+#include "clips/labels.h"
 #include "train/checkpoint.h"
-#include "train/labels.h"
 #include "train/stages.h"
 
 #include <inttypes.h>
@@ -48,7 +48,7 @@ static bool record_subjects(const mx_groups *subjects, const mx_model *start,
     mx_name *names = provenance->subjects = mx_allocate((size_t)count, sizeof *names, error);
     if (!names) return false;
     for (int i = 0; i < subjects->count; i++)
-        snprintf(names[i].text, sizeof names[i].text, "%s", mx_group_key(subjects, i));
+        names[i] = mx_name_of("%s", mx_group_key(subjects, i));
     for (int i = subjects->count; start && i < count; i++)
         names[i] = start->provenance.subjects[i - subjects->count];
     provenance->subject_count = mx_sort_unique_names(names, count);

@@ -1,7 +1,7 @@
 #include "train/stages.h"
 
 #include "base/memory.h"
-#include "train/labels.h"
+#include "clips/labels.h"
 
 #include <string.h>
 
@@ -78,7 +78,8 @@ bool mx_fit_calibration(const mx_stage *stage, mx_model *model, mx_error *error)
         .scores = mx_allocate(count, MX_MAX_CLASSES * sizeof(float), error),
         .labels = mx_allocate(count, sizeof(int), error),
     };
-    mx_views views = {"Calibrating", MX_DRAW_CALIBRATION, (int)count, NULL, &table, take_scores};
+    mx_view_list views = {"Calibrating", MX_DRAW_CALIBRATION, (int)count, NULL,
+                          &table,        take_scores};
     bool ok =
         table.clips && table.scores && table.labels && mx_read_views(stage, model, &views, error);
     if (ok) calibrate(stage, &table, model);

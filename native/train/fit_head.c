@@ -82,8 +82,8 @@ bool mx_fit_head(const mx_stage *stage, mx_model *model, mx_error *error) {
     bool ok = order && mx_features_allocate(&table, MOST_VIEWS, MX_FEATURE_COUNT, error);
     if (ok) {
         choose_views(stage, &model->outputs, order, &table);
-        mx_views views = {"Reading features", MX_DRAW_HEAD, table.count,
-                          table.clips,        &table,       take_features};
+        mx_view_list views = {"Reading features", MX_DRAW_HEAD, table.count,
+                              table.clips,        &table,       take_features};
         ok = mx_read_views(stage, model, &views, error) &&
              (!stage->recipe->searches ||
               mx_fit_selection(stage, &model->outputs, &table, &model->selection, error)) &&

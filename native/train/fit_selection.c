@@ -59,7 +59,8 @@ static bool search(const mx_stage *stage, const mx_outputs *outputs, const mx_fe
               fill_sample(stage, outputs, table, selection, &sample, error);
     if (ok) {
         mx_random random = mx_stage_random(stage, MX_DRAW_SEARCH, 1);
-        const mx_search plan = {stage->recipe->swarm, mx_random_bits(&random), stage->parallel};
+        const mx_swarm_search plan = {stage->recipe->swarm, mx_random_bits(&random),
+                                      stage->parallel};
         const mx_knn_rows rows = {mx_features_rows(&sample.table), sample.table.labels,
                                   sample.groups, sample.weights};
         ok = mx_pso_select(&plan, &rows, mx_best_simd(), selection, error);

@@ -1,7 +1,7 @@
 #include "train/inner_folds.h"
 
 #include "base/memory.h"
-#include "train/labels.h"
+#include "clips/labels.h"
 
 enum { ABSENT, PRESENT, STATES };
 /* The class's C suits its own kernel, not this one. */

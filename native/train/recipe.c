@@ -104,10 +104,8 @@ mx_recipe mx_paper_backbone_recipe(void) {
 }
 
 mx_name mx_recipe_origin(const mx_recipe *recipe) {
-    mx_name origin = {"scratch"};
-    if (recipe->start)
-        snprintf(origin.text, sizeof origin.text, "model %08" PRIx32, recipe->start->checksum);
-    return origin;
+    if (!recipe->start) return (mx_name){"scratch"};
+    return mx_name_of("model %08" PRIx32, recipe->start->checksum);
 }
 
 int mx_recipe_epochs(const mx_recipe *recipe, int clip_count) {

@@ -1,22 +1,11 @@
 #include "train/settings.h"
 
-#include "train/hash.h"
-#include "train/labels.h"
+#include "clips/labels.h"
+#include "system/hash.h"
 
-#include <assert.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-void mx_list_setting(mx_setting_list *list, const char *name, const char *format, ...) {
-    assert(list->count < MX_MAX_LISTED_SETTINGS);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(list->items[list->count].value, MX_SETTING_SIZE, format, arguments);
-    va_end(arguments);
-    list->items[list->count++].name = name;
-}
 
 static void list_flag(mx_setting_list *list, const char *name, bool value) {
     mx_list_setting(list, name, "%s", value ? "yes" : "no");
@@ -44,7 +33,7 @@ static void list_network(const mx_recipe *recipe, mx_setting_list *list) {
 
 static void list_backbones(const mx_recipe *recipe, mx_setting_list *list) {
     const mx_backbones *backbones = recipe->backbones;
-    char names[MX_SETTING_SIZE] = "";
+    char names[MX_NAME_SIZE] = "";
     uint64_t hash = 0;
     for (int i = 0; i < backbones->count; i++) {
         const mx_backbone *each = &backbones->items[i];

@@ -30,7 +30,7 @@ void mx_class_weights(const mx_stage *stage, const mx_outputs *outputs, float *w
 
 typedef struct {
     const mx_stage *stage;
-    const mx_views *views;
+    const mx_view_list *views;
     mx_progress progress;
 } view_job;
 
@@ -48,7 +48,7 @@ static void pass_reading(void *context, int index, mx_recognizer *recognizer,
     mx_progress_add(&job->progress, 1);
 }
 
-bool mx_read_views(const mx_stage *stage, const mx_model *model, const mx_views *views,
+bool mx_read_views(const mx_stage *stage, const mx_model *model, const mx_view_list *views,
                    mx_error *error) {
     const mx_device *device = mx_device_or_cpu(stage->device);
     view_job job = {.stage = stage, .views = views};

@@ -63,9 +63,9 @@ typedef struct {
     const int *examples; /* of each view; NULL for one view of each example */
     void *context;
     mx_reading_taker *take;
-} mx_views;
+} mx_view_list;
 
-bool mx_read_views(const mx_stage *stage, const mx_model *model, const mx_views *views,
+bool mx_read_views(const mx_stage *stage, const mx_model *model, const mx_view_list *views,
                    mx_error *error);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
+#include "clips/labels.h"
 #include "pipeline/flow_grid.h"
-#include "train/labels.h"
 
 #include <math.h>
 #include <string.h>

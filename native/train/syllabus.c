@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/scalar.h"
-#include "train/labels.h"
+#include "clips/labels.h"
 
 #include <math.h>
 

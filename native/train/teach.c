@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/scalar.h"
+#include "clips/labels.h"
 #include "train/adopt.h"
 #include "train/boost.h"
-#include "train/labels.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,7 +22,7 @@ static const mx_boost_settings BOOSTING = {.depth = 3, .rounds = 40, .rate = 0.2
 enum { FOLDS = 3, NO_FOLD = -1 };
 
 typedef struct {
-    mx_lesson lesson;
+    mx_taught_examples lesson;
     int class_count;
     int *classes; /* of each example */
     int *folds;   /* NO_FOLD for the only example of its class */
@@ -32,11 +32,11 @@ typedef struct {
     int *labels;
 } teaching;
 
-static const float *features_of(mx_lesson lesson, int example) {
+static const float *features_of(mx_taught_examples lesson, int example) {
     return lesson.features + (ptrdiff_t)example * MX_FEATURE_COUNT;
 }
 
-static bool check_example(mx_lesson lesson, int example, mx_error *error) {
+static bool check_example(mx_taught_examples lesson, int example, mx_error *error) {
     const char *label = lesson.labels[example];
     if (!*label) return mx_fail(error, MX_ERROR_ARGUMENT, "its label is empty");
     if (mx_label_nature(label) != MX_NATURE_EXPRESSION)
@@ -47,7 +47,7 @@ static bool check_example(mx_lesson lesson, int example, mx_error *error) {
     return true;
 }
 
-static bool check_lesson(mx_lesson lesson, mx_error *error) {
+static bool check_lesson(mx_taught_examples lesson, mx_error *error) {
     if (lesson.count > MX_MAX_LESSON)
         return mx_fail(error, MX_ERROR_LIMIT, "expected up to %d examples, but got %d",
                        MX_MAX_LESSON, lesson.count);
@@ -73,7 +73,7 @@ static bool remove_head(mx_model *model, mx_error *error) {
     return true;
 }
 
-static bool replace_classes(mx_model *model, mx_lesson lesson, mx_error *error) {
+static bool replace_classes(mx_model *model, mx_taught_examples lesson, mx_error *error) {
     mx_outputs outputs = model->outputs;
     outputs.class_count = 0;
     for (int example = 0; example < lesson.count; example++)
@@ -170,7 +170,7 @@ static bool calibrate(const teaching *job, mx_model *model, mx_error *error) {
     return true;
 }
 
-static bool fit_head(mx_model *model, mx_lesson lesson, mx_error *error) {
+static bool fit_head(mx_model *model, mx_taught_examples lesson, mx_error *error) {
     const size_t count = (size_t)lesson.count, views = count + USUAL_VIEWS;
     const teaching job = {
         .lesson = lesson,
@@ -196,7 +196,7 @@ static bool fit_head(mx_model *model, mx_lesson lesson, mx_error *error) {
 }
 
 /* The subjects stay: the network has seen them. */
-static void record_lesson(mx_model *model, mx_lesson lesson) {
+static void record_lesson(mx_model *model, mx_taught_examples lesson) {
     mx_provenance *provenance = &model->provenance;
     snprintf(provenance->description, MX_DESCRIPTION_SIZE,
              "Trees fitted to %d examples, on the features of another model.", lesson.count);
@@ -207,7 +207,7 @@ static void record_lesson(mx_model *model, mx_lesson lesson) {
     provenance->clips = lesson.count;
 }
 
-bool mx_teach(mx_model *model, mx_lesson lesson, mx_error *error) {
+bool mx_teach(mx_model *model, mx_taught_examples lesson, mx_error *error) {
     record_lesson(model, lesson);
     return check_lesson(lesson, error) && remove_head(model, error) &&
            replace_classes(model, lesson, error) && fit_head(model, lesson, error);

@@ -11,11 +11,11 @@ typedef struct {
     const float *features; /* MX_FEATURE_COUNT for each example */
     const char *const *labels;
     int count;
-} mx_lesson;
+} mx_taught_examples;
 
 /* Gives the model trees that tell the lesson's labels apart, and calibrates them. All else stays,
  * so it finds the same events, with the same action units. After a failure, only close the model.
  */
-bool mx_teach(mx_model *model, mx_lesson lesson, mx_error *error);
+bool mx_teach(mx_model *model, mx_taught_examples lesson, mx_error *error);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "nn/idsscnn.h"
+#include "nn/runner.h"
 #include "nn/trainer.h"
 #include "system/clock.h"
 #include "system/pool.h"
@@ -50,9 +51,7 @@ static float cross_entropy(void *context, int sample, const float *logits, float
     return logf(sum) - logits[label];
 }
 
-static void write_outputs(void *context, int sample, const mx_runner *runner) {
-    (void)sample;
-    const mx_graph *graph = &((const experiment *)context)->graph;
+static void write_outputs(const mx_graph *graph, const mx_runner *runner) {
     for (int i = 0; i < graph->node_count; i++)
         if (graph->nodes[i].is_output)
             write_floats(mx_runner_output(runner, i), (size_t)mx_shape_size(graph->nodes[i].shape));
@@ -61,10 +60,15 @@ static void write_outputs(void *context, int sample, const mx_runner *runner) {
 static void infer(const experiment *job) {
     mx_error error;
     mx_network *network;
-    require(
-        mx_network_open(&job->graph, mx_best_simd(), &network, &error) &&
-            mx_network_run_batch(network, &(mx_parallel){0}, &job->batch, write_outputs, &error),
-        error.message);
+    mx_runner *runner;
+    require(mx_network_open(&job->graph, mx_best_simd(), &network, &error) &&
+                mx_runner_open(network, &runner, &error),
+            error.message);
+    for (int sample = 0; sample < job->batch.count; sample++) {
+        mx_runner_run_sample(runner, &job->batch, sample, 0);
+        write_outputs(&job->graph, runner);
+    }
+    mx_runner_close(runner);
     mx_network_close(network);
 }
 

@@ -6,7 +6,7 @@
 #include "learn/pso.h"
 
 typedef struct {
-    mx_search search;
+    mx_swarm_search search;
     mx_knn_rows rows;
     mx_selection selection;
     mx_knn *knn;
@@ -39,7 +39,8 @@ int main(int count, char **words) {
     const int rows = argument(count, words, 1), width = argument(count, words, 2);
     static const mx_parallel alone;
     static search_job job;
-    job.search = (mx_search){{mx_paper_swarm().particles, argument(count, words, 3)}, 1, &alone};
+    job.search =
+        (mx_swarm_search){{mx_paper_swarm().particles, argument(count, words, 3)}, 1, &alone};
     float *values = read_floats((size_t)rows * (size_t)width);
     job.rows.features = (mx_rows){values, rows, width};
     job.rows.labels = read_ints((size_t)rows);

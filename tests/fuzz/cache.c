@@ -2,9 +2,9 @@
 
 #include "pipeline/network_input.h"
 #include "support/observations.h"
+#include "system/hash.h"
 #include "train/augment.h"
 #include "train/cache.h"
-#include "train/hash.h"
 
 static mx_packed packed;
 

@@ -1,7 +1,7 @@
 /* apex_probe MANIFEST: how far each finder lands from the manifest's apexes, as a share of the
  * clip's length. Rows labelled "none", or without all three frames, are left out. */
 #include "cli/terminal.h"
-#include "train/observer.h"
+#include "clips/observer.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,7 +13,8 @@ typedef struct {
     double found_errors, middle_errors;
 } tally;
 
-static bool add_clip(void *context, int index, int worker, mx_observer *observer, mx_error *error) {
+static bool add_clip(void *context, int index, int worker, mx_row_observer *observer,
+                     mx_error *error) {
     (void)worker;
     tally *sums = context;
     mx_manifest_row row = sums->manifest->rows[index];

@@ -15,7 +15,7 @@ enum { MOST_ROWS = 1000 };
 
 static float rows[MOST_ROWS][MX_FEATURE_COUNT];
 
-static bool fit(mx_model *model, mx_lesson lesson, const char *path, mx_error *error) {
+static bool fit(mx_model *model, mx_taught_examples lesson, const char *path, mx_error *error) {
     uint8_t *bytes = NULL;
     size_t size;
     bool ok = mx_teach(model, lesson, error) && mx_model_write(model, &bytes, &size, error) &&
@@ -44,7 +44,7 @@ int main(int argc, char **argv) {
     if (argc < 3) return 2;
     const int count = (int)fread(rows, sizeof *rows, MOST_ROWS, stdin);
     const bool fits = strcmp(argv[1], "fit") == 0;
-    const mx_lesson lesson = {*rows, (const char *const *)argv + 3, argc - 3};
+    const mx_taught_examples lesson = {*rows, (const char *const *)argv + 3, argc - 3};
     mx_model *model = NULL;
     mx_error error;
     bool ok = mx_model_load(fits ? NULL : argv[2], &model, &error) &&

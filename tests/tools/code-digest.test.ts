@@ -7,7 +7,7 @@ import { buildFolder, repository, runOk, scratch } from "../support/index.ts";
 
 test("the cache's key covers the code that observes a clip", () => {
   const listed = readFileSync(join(buildFolder, "native", "digested.txt"), "utf8").split("\n");
-  const headers = closureOf("native/train/observer.c").filter((path) =>
+  const headers = closureOf("native/clips/observer.c").filter((path) =>
     /^(core|native\/io)\//.test(path),
   );
   const bodies = ["core/motion/tvl1.c", "core/face/align.c", "native/io/ffmpeg/picture.c"];

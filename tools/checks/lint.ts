@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { npmProgram, repository } from "../paths.ts";
 import { environment } from "../setup/conda.ts";
 import { Failure, run } from "../setup/process.js";
-import { layerFaults } from "./layers.ts";
-import { includesOf, sourcesMatching } from "./sources.ts";
+import { cycleFaults, layerFaults } from "./layers.ts";
+import { importsOf, includesOf, sourcesMatching } from "./sources.ts";
 import { tidy } from "./tidy.ts";
 
 const condaProgram = (name: string) => join(environment("lint"), "bin", name);
@@ -14,8 +14,14 @@ function inRoot(program: string, ...args: string[]): void {
 }
 
 function checkLayers(): void {
-  const files = sourcesMatching(/^core\/.*\.[ch]$/);
-  const faults = files.flatMap((path) => layerFaults(path, includesOf(path)));
+  const files = sourcesMatching(/^(core|native|wasm|web)\/.*\.([ch]|cuh?|ts)$/);
+  const uses = new Map(
+    files.map((path) => [path, (path.endsWith(".ts") ? importsOf : includesOf)(path)]),
+  );
+  const faults = [
+    ...[...uses].flatMap(([path, used]) => layerFaults(path, used)),
+    ...cycleFaults(uses),
+  ];
   if (faults.length > 0) throw new Failure(faults.join("\n"));
 }
 

@@ -37,6 +37,12 @@ export function includesOf(path: string): string[] {
   );
 }
 
+/** The project's files that a TypeScript file imports. */
+export function importsOf(path: string): string[] {
+  const names = readSource(path).matchAll(/(?:from|import) ?\(?"(\.[^"]+)"/g);
+  return [...names].map(([, name]) => join(dirname(path), name));
+}
+
 /** A C file and all of the project's files that it draws in. */
 export function closureOf(path: string): string[] {
   const found = new Set([path]);

@@ -1,15 +1,9 @@
 /** One instance of the WebAssembly module (../module.c), and the way bytes get in and out. */
-import { MicroexprError, errorOfStatus } from "./errors.ts";
+import { MicroexprError } from "./errors.ts";
+import { type BareExports, Instance, type Pointer } from "./instance.ts";
 import type { Analyzer, Flow, Pixels } from "./types.ts";
 
-export type Pointer = number;
-
-interface Exports {
-  memory: WebAssembly.Memory;
-  _initialize(): void;
-  error_status(): number;
-  error_message(): Pointer;
-  allocate(bytes: number): Pointer;
+interface Exports extends BareExports {
   release(block: Pointer): void;
   open_model(bytes: Pointer, size: number): number;
   open_finder(bytes: Pointer, size: number): number;
@@ -83,36 +77,18 @@ export function listOf<Item>(length: number, item: (index: number) => Item): Ite
   return Array.from({ length }, (_, index) => item(index));
 }
 
-export function textAt(memory: ArrayBufferLike, pointer: Pointer): string {
-  const bytes = new Uint8Array(memory, pointer);
-  return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
-}
-
-async function instantiate(wasm: Uint8Array): Promise<Exports> {
-  // Views of the memory are made where they are used, so its growth needs no notice.
-  const imports = { env: { emscripten_notify_memory_growth() {} } };
-  try {
-    const { instance } = await WebAssembly.instantiate(wasm as BufferSource, imports);
-    const exports = instance.exports as unknown as Exports;
-    exports._initialize();
-    return exports;
-  } catch (cause) {
-    const needs = "it needs this package's microexpr.wasm and a runtime with WebAssembly SIMD";
-    throw new MicroexprError("unavailable", `could not start: ${needs} (${String(cause)})`, {
-      cause,
-    });
-  }
-}
-
-export class Core {
-  readonly exports: Exports;
-
+export class Core extends Instance<Exports> {
   static async load(wasm: Uint8Array): Promise<Core> {
-    return new Core(await instantiate(wasm));
-  }
-
-  private constructor(exports: Exports) {
-    this.exports = exports;
+    // Views of the memory are made where they are used, so its growth needs no notice.
+    const imports = { env: { emscripten_notify_memory_growth() {} } };
+    try {
+      return new Core((await WebAssembly.instantiate(wasm as BufferSource, imports)).instance);
+    } catch (cause) {
+      const needs = "it needs this package's microexpr.wasm and a runtime with WebAssembly SIMD";
+      throw new MicroexprError("unavailable", `could not start: ${needs} (${String(cause)})`, {
+        cause,
+      });
+    }
   }
 
   /** Gives the instance its model and its finder, without which it can open no stream. */
@@ -140,16 +116,6 @@ export class Core {
       backbones.push({ name: this.text(name), sha256: this.text(sha256), shape });
     }
     return backbones;
-  }
-
-  /** Passes on what a call returned, or throws its error if that is 0. */
-  check(returned: number): number {
-    if (returned !== 0) return returned;
-    throw errorOfStatus(this.exports.error_status(), this.text(this.exports.error_message()));
-  }
-
-  text(pointer: Pointer): string {
-    return textAt(this.exports.memory.buffer, pointer);
   }
 
   numbers(pointer: Pointer, count: number): number[] {
@@ -202,8 +168,7 @@ export class Block {
       this.#pointer = this.#core.check(exports.allocate(bytes.length));
       this.#capacity = bytes.length;
     }
-    new Uint8Array(exports.memory.buffer).set(bytes, this.#pointer);
-    return this.#pointer;
+    return this.#core.put(bytes, this.#pointer);
   }
 
   release(): void {

@@ -1,5 +1,6 @@
 /** Copies an event's evidence out of the module's memory. */
-import { type Core, type Pointer, listOf } from "./core.ts";
+import { type Core, listOf } from "./core.ts";
+import type { Pointer } from "./instance.ts";
 import type { Evidence } from "./types.ts";
 
 const HEADER_FIELDS = 13;

@@ -1,14 +1,8 @@
 /** The command line's rules for files (../rules.c). They are small enough to need no loading. */
-import { type Pointer, textAt } from "./core.ts";
-import { errorOfStatus } from "./errors.ts";
+import { type BareExports, Instance, type Pointer } from "./instance.ts";
 import compiled from "./rules-wasm.js";
 
-interface Exports {
-  memory: WebAssembly.Memory;
-  _initialize(): void;
-  error_status(): number;
-  error_message(): Pointer;
-  allocate(bytes: number): Pointer;
+interface Exports extends BareExports {
   arrange_images(names: Pointer, count: number): number;
   image_place(index: number): number;
   image_tick(index: number): number;
@@ -26,46 +20,16 @@ interface Exports {
 let module: WebAssembly.Module | undefined;
 
 /** Serves one task. */
-export class Rules {
-  readonly exports: Exports;
-
+export class Rules extends Instance<Exports> {
   constructor(readVideo?: (at: number, count: number) => Uint8Array) {
     module ??= new WebAssembly.Module(
       Uint8Array.from(atob(compiled), (byte) => byte.charCodeAt(0)),
     );
     const env = {
       emscripten_notify_memory_growth() {},
-      read_video: (at: number, to: Pointer, count: number) => this.#put(readVideo!(at, count), to),
+      read_video: (at: number, to: Pointer, count: number) => this.put(readVideo!(at, count), to),
     };
-    this.exports = new WebAssembly.Instance(module, { env }).exports as unknown as Exports;
-    this.exports._initialize();
-  }
-
-  get error(): Error {
-    return errorOfStatus(this.exports.error_status(), this.text(this.exports.error_message()));
-  }
-
-  /** Passes on what a call returned, or throws its error if that is 0. */
-  check(returned: number): number {
-    if (returned === 0) throw this.error;
-    return returned;
-  }
-
-  text(pointer: Pointer): string {
-    return textAt(this.exports.memory.buffer, pointer);
-  }
-
-  give(value: string | Float64Array): Pointer {
-    const bytes =
-      typeof value === "string"
-        ? new TextEncoder().encode(`${value}\0`)
-        : new Uint8Array(value.buffer);
-    return this.#put(bytes, this.check(this.exports.allocate(bytes.length)));
-  }
-
-  #put(bytes: Uint8Array, at: Pointer): Pointer {
-    new Uint8Array(this.exports.memory.buffer).set(bytes, at);
-    return at;
+    super(new WebAssembly.Instance(module, { env }));
   }
 }
 

@@ -1,7 +1,8 @@
 /** One run of frames through the core's analyzer. A frame is taken in before its call returns. */
-import { type Backbones, Block, type Core, type Pointer, type Vocabulary } from "./core.ts";
+import { type Backbones, Block, type Core, type Vocabulary } from "./core.ts";
 import { evidenceOf } from "./evidence.ts";
 import { describeFrame, packPoints } from "./frame.ts";
+import type { Pointer } from "./instance.ts";
 import type { ExpressionEvent, Face, Frame, Reason, Result } from "./types.ts";
 
 export interface StreamSettings {

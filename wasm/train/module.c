@@ -18,7 +18,7 @@ MX_EXPORT(const uint8_t *, teach, const void *base, size_t base_size, const floa
     mx_model *model;
     uint8_t *file;
     bool ok = mx_model_open(base, base_size, &model, &error) &&
-              mx_teach(model, (mx_lesson){features, labels, count}, &error) &&
+              mx_teach(model, (mx_taught_examples){features, labels, count}, &error) &&
               mx_model_write(model, &file, &file_size, &error);
     return ok ? file : NULL;
 }

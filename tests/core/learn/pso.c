@@ -19,7 +19,7 @@ static void plant_features(uint64_t seed) {
     }
 }
 
-static mx_convergence select_flags(const mx_search *search, mx_simd simd, uint8_t *flags) {
+static mx_convergence select_flags(const mx_swarm_search *search, mx_simd simd, uint8_t *flags) {
     for (int row = 0; row < SEEN; row++) groups[row] = row / 4, weights[row] = 1;
     const mx_knn_rows rows = {{values, SEEN, WIDTH}, labels, groups, weights};
     mx_selection selection;
@@ -56,7 +56,7 @@ TEST(planted_features_are_found_and_beat_random_subsets_on_new_rows) {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         plant_features(seed);
         uint8_t flags[WIDTH];
-        select_flags(&(mx_search){mx_paper_swarm(), seed, &(mx_parallel){0}}, mx_best_simd(),
+        select_flags(&(mx_swarm_search){mx_paper_swarm(), seed, &(mx_parallel){0}}, mx_best_simd(),
                      flags);
         int count = 0, planted = 0;
         for (int i = 0; i < WIDTH; i++) count += flags[i], planted += flags[i] && i % SPACING == 0;
@@ -76,12 +76,12 @@ TEST(only_the_seed_changes_a_search) {
     const mx_parallel alone = {0}, backwards = {run_backwards, NULL, 3};
     uint8_t expected[WIDTH], flags[WIDTH];
     const mx_convergence first =
-        select_flags(&(mx_search){{5, 8}, 1, &alone}, MX_SIMD_PLAIN, expected);
+        select_flags(&(mx_swarm_search){{5, 8}, 1, &alone}, MX_SIMD_PLAIN, expected);
     const mx_convergence again =
-        select_flags(&(mx_search){{5, 8}, 1, &backwards}, mx_best_simd(), flags);
+        select_flags(&(mx_swarm_search){{5, 8}, 1, &backwards}, mx_best_simd(), flags);
     assert_memory_equal(flags, expected, WIDTH);
     assert_memory_equal(&again, &first, sizeof first);
-    select_flags(&(mx_search){{5, 8}, 2, &alone}, mx_best_simd(), flags);
+    select_flags(&(mx_swarm_search){{5, 8}, 2, &alone}, mx_best_simd(), flags);
     assert_memory_not_equal(flags, expected, WIDTH);
 }
 
@@ -95,7 +95,7 @@ TEST(fitness_is_the_papers_and_never_rises) {
     int calls = 0;
     uint8_t flags[4];
     mx_convergence convergence;
-    assert_ok(mx_pso(&(mx_search){mx_paper_swarm(), 1, &(mx_parallel){0}},
+    assert_ok(mx_pso(&(mx_swarm_search){mx_paper_swarm(), 1, &(mx_parallel){0}},
                      (mx_subset_judge){count_call, &calls, 4}, flags, &convergence, &error));
     assert_int_equal(calls, 1000);
     assert_memory_equal(flags, ((uint8_t[]){0, 0, 1, 0}), 4);

@@ -28,9 +28,20 @@ static double hexcone(double u, double v, int channel) {
     return sectors[(int)sixths][channel];
 }
 
+static void standardise(float *values) {
+    double mean = 0, variance = 0;
+    for (int i = 0; i < WIDTH * HEIGHT; i++) mean += values[i] / (WIDTH * HEIGHT);
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        variance += pow(values[i] - mean, 2) / (WIDTH * HEIGHT);
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        values[i] = (float)((values[i] - mean) / sqrt(variance));
+}
+
 TEST(hue_is_direction_and_value_is_length_over_its_range) {
     picture room, image;
     mx_flow flow = random_flow(&room);
+    standardise(flow.u.data);
+    standardise(flow.v.data);
     const float *u = flow.u.data, *v = flow.v.data;
     double shortest = INFINITY, longest = 0;
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
@@ -39,7 +50,7 @@ TEST(hue_is_direction_and_value_is_length_over_its_range) {
     }
     init(&image);
     FOR_EACH_SIMD(simd) {
-        mx_flow_image(&flow, MX_FLOW_IN_PIXELS, simd, image.planes);
+        mx_flow_image(&flow, simd, image.planes);
         for (int i = 0; i < WIDTH * HEIGHT; i++) {
             double value = 255 * (hypotf(u[i], v[i]) - shortest) / (longest - shortest);
             for (int c = 0; c < 3; c++)
@@ -48,17 +59,17 @@ TEST(hue_is_direction_and_value_is_length_over_its_range) {
     }
 }
 
-TEST(a_channels_offset_and_scale_do_not_show_at_any_scale) {
+TEST(a_channels_offset_and_scale_do_not_show) {
     picture room, before, after;
     mx_flow flow = random_flow(&room);
     init(&before);
     init(&after);
-    mx_flow_image(&flow, MX_FLOW_AT_ANY_SCALE, mx_best_simd(), before.planes);
+    mx_flow_image(&flow, mx_best_simd(), before.planes);
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         flow.u.data[i] = 60 * flow.u.data[i] + 128;
         flow.v.data[i] = 1e-3F * flow.v.data[i] - 1e-2F;
     }
-    mx_flow_image(&flow, MX_FLOW_AT_ANY_SCALE, mx_best_simd(), after.planes);
+    mx_flow_image(&flow, mx_best_simd(), after.planes);
     for (int c = 0; c < 3; c++) assert_planes_near(&after.planes[c], &before.planes[c], 0.01);
 }
 
@@ -67,17 +78,15 @@ TEST(uniform_flow_is_black) {
     mx_flow flow = random_flow(&room);
     init(&image);
     for (int i = 0; i < WIDTH * HEIGHT; i++) flow.u.data[i] = 0.3F, flow.v.data[i] = 0;
-    for (mx_flow_scale scale = MX_FLOW_IN_PIXELS; scale <= MX_FLOW_AT_ANY_SCALE; scale++) {
-        mx_flow_image(&flow, scale, mx_best_simd(), image.planes);
-        for (int c = 0; c < 3; c++)
-            for (int i = 0; i < WIDTH * HEIGHT; i++) assert_near(image.values[c][i], 0, 0);
-    }
+    mx_flow_image(&flow, mx_best_simd(), image.planes);
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < WIDTH * HEIGHT; i++) assert_near(image.values[c][i], 0, 0);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hue_is_direction_and_value_is_length_over_its_range),
-        cmocka_unit_test(a_channels_offset_and_scale_do_not_show_at_any_scale),
+        cmocka_unit_test(a_channels_offset_and_scale_do_not_show),
         cmocka_unit_test(uniform_flow_is_black),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -143,31 +143,6 @@ TEST(idsscnn_matches_the_reference_with_both_streams_and_with_either_absent) {
     }
 }
 
-static void load_number(void *context, int sample, int worker, float **inputs) {
-    (void)context;
-    (void)worker;
-    inputs[0][0] = (float)sample;
-}
-
-static void keep_result(void *context, int sample, const mx_runner *runner) {
-    ((float *)context)[sample] = mx_runner_output(runner, 1)[0];
-}
-
-TEST(a_batch_gives_each_sample_its_own_result) {
-    mx_graph graph = {0};
-    add_node(
-        &graph,
-        (mx_node){.op = MX_OP_SIGMOID, .inputs = {add_input(&graph, 1, 1, 1)}, .is_output = true});
-    mx_network *network;
-    assert_ok(mx_network_open(&graph, mx_best_simd(), &network, &error));
-    float results[5] = {0};
-    mx_batch batch = {.count = MX_COUNT(results), .context = results, .load = load_number};
-    assert_ok(mx_network_run_batch(network, &(mx_parallel){0}, &batch, keep_result, &error));
-    for (int i = 0; i < batch.count; i++) assert_near(results[i], 1 / (1 + exp(-i)), 1e-6);
-    mx_network_close(network);
-    mx_graph_free(&graph);
-}
-
 TEST(networks_that_are_empty_too_large_or_too_slow_are_refused) {
     mx_graph graph = {0};
     mx_network *network;
@@ -194,7 +169,7 @@ int main(void) {
         cmocka_unit_test(a_convolution_that_gives_one_pixel_matches_the_reference),
         cmocka_unit_test(a_blaze_block_becomes_one_layer_and_memory_is_reused),
         cmocka_unit_test(idsscnn_matches_the_reference_with_both_streams_and_with_either_absent),
-        cmocka_unit_test(a_batch_gives_each_sample_its_own_result),
+
         cmocka_unit_test(networks_that_are_empty_too_large_or_too_slow_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,6 @@
 #include "fuzz/support/fuzz.h"
 
-#include "train/hash.h"
+#include "system/hash.h"
 
 #include <fcntl.h>
 #include <unistd.h>

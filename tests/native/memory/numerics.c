@@ -43,9 +43,9 @@ static bool select_features(const void *context, mx_error *error) {
     const mx_knn_rows rows = {{values, ROWS, FEATURES}, labels, groups, weights};
     const mx_parallel serial = {0};
     mx_selection selection = {0};
-    bool ok =
-        mx_fit_scaling(rows.features, mx_best_simd(), &selection, error) &&
-        mx_pso_select(&(mx_search){{3, 2}, 1, &serial}, &rows, mx_best_simd(), &selection, error);
+    bool ok = mx_fit_scaling(rows.features, mx_best_simd(), &selection, error) &&
+              mx_pso_select(&(mx_swarm_search){{3, 2}, 1, &serial}, &rows, mx_best_simd(),
+                            &selection, error);
     mx_selection_free(&selection);
     return ok;
 }

@@ -64,20 +64,23 @@ TEST(so_are_those_of_backbones) {
     fail_each_allocation(fit, &recipe);
 }
 
-static bool build_and_run_batch(const void *context, mx_error *error) {
+static bool build_and_open(const void *context, mx_error *error) {
+    (void)context;
     mx_idsscnn_settings settings = mx_idsscnn_defaults();
     settings.side = 16;
     mx_graph graph = {0};
     mx_network *network = NULL;
+    mx_runner *runner = NULL;
     bool ok = mx_idsscnn_build(&settings, &graph, error) &&
               mx_network_open(&graph, mx_best_simd(), &network, error) &&
-              mx_network_run_batch(network, context, &(mx_batch){0}, NULL, error);
+              mx_runner_open(network, &runner, error);
+    mx_runner_close(runner);
     mx_network_close(network);
     mx_graph_free(&graph);
     return ok;
 }
 
-TEST(the_papers_network_is_built) { fail_each_allocation(build_and_run_batch, &(mx_parallel){0}); }
+TEST(the_papers_network_is_built) { fail_each_allocation(build_and_open, NULL); }
 
 int main(void) {
     const struct CMUnitTest tests[] = {

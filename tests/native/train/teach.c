@@ -16,13 +16,13 @@ static void draw(mx_random *random, int kind, float lead, float *row) {
         row[i] = mx_random_normal(random) + (i / TELLING_EACH == CLASSES + kind ? lead : 0);
 }
 
-static mx_lesson draw_lesson(int count, float lead) {
+static mx_taught_examples draw_lesson(int count, float lead) {
     mx_random random = mx_random_stream(7, 0);
     for (int i = 0; i < count; i++) {
         draw(&random, i % CLASSES, lead, features + (ptrdiff_t)i * MX_FEATURE_COUNT);
         labels[i] = NAMES[i % CLASSES];
     }
-    return (mx_lesson){features, labels, count};
+    return (mx_taught_examples){features, labels, count};
 }
 
 static mx_model *default_model(void) {
@@ -31,7 +31,7 @@ static mx_model *default_model(void) {
     return model;
 }
 
-static mx_model *taught(mx_lesson lesson) {
+static mx_model *taught(mx_taught_examples lesson) {
     if (!MX_HAS_XGBOOST) skip();
     mx_model *model = default_model();
     assert_ok(mx_teach(model, lesson, &error) && mx_model_check(model, &error));
@@ -76,7 +76,7 @@ TEST(labels_that_mean_nothing_give_no_confidence) {
 TEST(bad_lessons_are_refused) {
     mx_model *model = default_model();
     assert_fails(mx_teach(model, draw_lesson(1, 1), &error), MX_ERROR_ARGUMENT, "two labels");
-    mx_lesson lesson = draw_lesson(CLASSES, 1);
+    mx_taught_examples lesson = draw_lesson(CLASSES, 1);
     features[2 * MX_FEATURE_COUNT + 5] = NAN;
     assert_fails(mx_teach(model, lesson, &error), MX_ERROR_ARGUMENT, "example 2: feature 5");
     labels[1] = "none";

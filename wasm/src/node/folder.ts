@@ -1,6 +1,6 @@
 /** Folders of frames and Y4M files, read by the command line's own code. */
-import { textAt } from "../core.ts";
 import { errorOfStatus } from "../errors.ts";
+import { textAt } from "../instance.ts";
 import { FORMATS, MATRICES, packedPlanes } from "../frame.ts";
 import { Deferred, type OpenSource } from "../platform.ts";
 import type { TimedFrame } from "../types.ts";

@@ -1,7 +1,7 @@
 /** Runs ../../train/module.c. */
 import { bytesOf } from "../assets.ts";
-import { type Pointer, textAt } from "../core.ts";
-import { MicroexprError, errorOfStatus } from "../errors.ts";
+import { MicroexprError } from "../errors.ts";
+import { type BareExports, Instance, type Pointer } from "../instance.ts";
 import type { Platform } from "../platform.ts";
 import type { Asset } from "../types.ts";
 
@@ -20,13 +20,8 @@ export interface TrainOptions {
   signal?: AbortSignal;
 }
 
-interface Exports {
-  memory: WebAssembly.Memory;
-  _initialize(): void;
-  error_status(): number;
-  error_message(): Pointer;
+interface Exports extends BareExports {
   feature_count(): number;
-  allocate(bytes: number): Pointer;
   teach(base: Pointer, size: number, features: Pointer, labels: Pointer, count: number): Pointer;
   taught_size(): number;
 }
@@ -47,14 +42,11 @@ function importsFor(module: WebAssembly.Module): WebAssembly.Imports {
   return imports;
 }
 
-async function instantiate(wasm: Uint8Array): Promise<Exports> {
+async function instantiate(wasm: Uint8Array): Promise<Instance<Exports>> {
   if (wasm.length === 0) throw new MicroexprError("unavailable", NOT_BUILT);
   try {
     const module = await WebAssembly.compile(wasm as BufferSource);
-    const instance = await WebAssembly.instantiate(module, importsFor(module));
-    const exports = instance.exports as unknown as Exports;
-    exports._initialize();
-    return exports;
+    return new Instance(await WebAssembly.instantiate(module, importsFor(module)));
   } catch (cause) {
     const needs = "this package's train.wasm, and a runtime with WebAssembly SIMD and exceptions";
     const message = `could not start: it needs ${needs} (${String(cause)})`;
@@ -75,24 +67,13 @@ function packFeatures(examples: readonly Example[], width: number): Float32Array
   return table;
 }
 
-function fit(exports: Exports, base: Uint8Array, examples: readonly Example[]) {
-  const check = (returned: Pointer) => {
-    if (returned !== 0) return returned;
-    const message = textAt(exports.memory.buffer, exports.error_message());
-    throw errorOfStatus(exports.error_status(), message);
-  };
-  const copyIn = ({ buffer, byteOffset, byteLength }: ArrayBufferView) => {
-    const pointer = check(exports.allocate(byteLength));
-    new Uint8Array(exports.memory.buffer).set(
-      new Uint8Array(buffer, byteOffset, byteLength),
-      pointer,
-    );
-    return pointer;
-  };
-  const features = copyIn(packFeatures(examples, exports.feature_count()));
-  const texts = examples.map(({ label }) => copyIn(new TextEncoder().encode(`${label}\0`)));
-  const labels = copyIn(Uint32Array.from(texts));
-  const file = check(exports.teach(copyIn(base), base.length, features, labels, examples.length));
+function fit(trainer: Instance<Exports>, base: Uint8Array, examples: readonly Example[]) {
+  const { exports } = trainer;
+  const features = trainer.give(packFeatures(examples, exports.feature_count()));
+  const labels = trainer.give(Uint32Array.from(examples, ({ label }) => trainer.give(label)));
+  const file = trainer.check(
+    exports.teach(trainer.give(base), base.length, features, labels, examples.length),
+  );
   return new Uint8Array(exports.memory.buffer, file, exports.taught_size()).slice();
 }
 
@@ -105,10 +86,10 @@ export async function teach(
   if (!(examples instanceof Array)) {
     throw new MicroexprError("argument", "expected an array of examples, each { features, label }");
   }
-  const [exports, base] = await Promise.all([
+  const [trainer, base] = await Promise.all([
     bytesOf(wasm ?? new URL("./train.wasm", import.meta.url), platform).then(instantiate),
     bytesOf(model ?? new URL("../default.gguf", import.meta.url), platform),
   ]);
   signal?.throwIfAborted();
-  return fit(exports, base, examples);
+  return fit(trainer, base, examples);
 }
