@@ -2,9 +2,11 @@ set(MX_WASM_STACK_BYTES 262144 CACHE INTERNAL "The stack of the modules, and of 
 add_link_options(-sALLOW_MEMORY_GROWTH -sSTACK_SIZE=${MX_WASM_STACK_BYTES} --no-entry
                  -Wno-version-check) # see tools/environments/binaryen.yml
 
+set_source_files_properties(calloc.c PROPERTIES COMPILE_OPTIONS "-fno-builtin;-D_DEFAULT_SOURCE")
+
 # The core, as a bare module: with no loader of Emscripten's, there is nothing to trip a bundler.
 function(add_core_module target name)
-  add_executable(${target} module.c motion.c ../native/io/upright.c ${ARGN})
+  add_executable(${target} calloc.c module.c motion.c ../native/io/upright.c ${ARGN})
   target_include_directories(${target} PRIVATE ../native)
   target_link_libraries(${target} PRIVATE mx_core)
   target_link_options(${target} PRIVATE -sSTANDALONE_WASM -sINITIAL_HEAP=1MB)

@@ -74,7 +74,7 @@ async function fromStart(): Promise<void> {
   const pair = scratch();
   const onsetAndApex = ["-vf", "select='eq(n,39)+eq(n,45)'", "-fps_mode", "passthrough"];
   ffmpeg(["-i", footage(WEBCAM), ...onsetAndApex, "-q:v", 2, join(pair, "%d.jpg")]);
-  const totalMs = ({ startMs, wallMs }: BrowserCost<unknown>) => startMs + wallMs;
+  const totalMs = ({ startWallMs, wallMs }: BrowserCost<unknown>) => startWallMs + wallMs;
   const rounds = [];
   for (let round = 0; round < START_ROUNDS; round++) {
     const own = await inChromium(pair, ours({ single: true }));

@@ -19,12 +19,17 @@ interface Exports extends BareExports {
 
 let module: WebAssembly.Module | undefined;
 
+function compile(): WebAssembly.Module {
+  const text = atob(compiled);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = text.charCodeAt(at);
+  return new WebAssembly.Module(bytes);
+}
+
 /** Serves one task. */
 export class Rules extends Instance<Exports> {
   constructor(readVideo?: (at: number, count: number) => Uint8Array) {
-    module ??= new WebAssembly.Module(
-      Uint8Array.from(atob(compiled), (byte) => byte.charCodeAt(0)),
-    );
+    module ??= compile();
     const env = {
       emscripten_notify_memory_growth() {},
       read_video: (at: number, to: Pointer, count: number) => this.put(readVideo!(at, count), to),

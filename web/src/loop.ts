@@ -11,21 +11,27 @@ const [ARROW_SPACING, LONGEST_ARROW] = [7, 8];
 /** Shorter arrows than this share of the longest would be clutter. */
 const LEAST_ARROW_SHARE = 0.2;
 
-function canvasOf({ data, width, height }: Pixels): OffscreenCanvas {
-  const canvas = new OffscreenCanvas(width, height);
-  canvas.getContext("2d")!.putImageData(new ImageData(data, width), 0, 0);
-  return canvas;
+const canvases = new WeakMap<Pixels, OffscreenCanvas>();
+
+/** Each is made when it is first shown: a whole film's at once would hold the page. */
+function canvasOf(pixels: Pixels): OffscreenCanvas {
+  if (!canvases.has(pixels)) {
+    const canvas = new OffscreenCanvas(pixels.width, pixels.height);
+    canvas.getContext("2d")!.putImageData(new ImageData(pixels.data, pixels.width), 0, 0);
+    canvases.set(pixels, canvas);
+  }
+  return canvases.get(pixels)!;
 }
 
 /** A veil that is dark where the network's weight is least, and glows where it is most. */
-function veilOf({ side, weights }: Evidence["attention"]): OffscreenCanvas {
+function veilOf({ side, weights }: Evidence["attention"]): Pixels {
   const [least, most] = [Math.min(...weights), Math.max(...weights)];
   const data = new Uint8ClampedArray(4 * weights.length);
   weights.forEach((weight, cell) => {
     const share = most > least ? (weight - least) / (most - least) : 0.5;
     data.set([20 + 235 * share, 15 + 175 * share, 70 - 30 * share, 190 - 70 * share], 4 * cell);
   });
-  return canvasOf({ data, width: side, height: side });
+  return { data, width: side, height: side };
 }
 
 type Arrow = Record<"x" | "y" | "dx" | "dy", number>;
@@ -62,9 +68,9 @@ function strokeArrows(pane: CanvasRenderingContext2D, arrows: Arrow[], share: nu
 }
 
 interface Reel {
-  plain: OffscreenCanvas[];
-  magnified: OffscreenCanvas[];
-  veil: OffscreenCanvas;
+  plain: Pixels[];
+  magnified: Pixels[];
+  veil: Pixels;
   arrows: Arrow[];
 }
 
@@ -85,9 +91,10 @@ export class Loop {
   show(evidence: Evidence | undefined): void {
     this.#reel = undefined;
     if (evidence?.film.length) {
+      // As copies, their canvases are let go of with the reel.
       this.#reel = {
-        plain: evidence.film.map(({ plain }) => canvasOf(plain)),
-        magnified: evidence.film.map(({ magnified }) => canvasOf(magnified)),
+        plain: evidence.film.map(({ plain }) => ({ ...plain })),
+        magnified: evidence.film.map(({ magnified }) => ({ ...magnified })),
         veil: veilOf(evidence.attention),
         arrows: arrowsOf(evidence.flow),
       };
@@ -123,13 +130,13 @@ export class Loop {
       const pane = canvas.getContext("2d")!;
       pane.setTransform(SCALE, 0, 0, SCALE, 0, 0);
       // Slowed down this far, a cut from one still to the next would jump.
-      pane.drawImage(reel[name][Math.floor(place)], 0, 0);
+      pane.drawImage(canvasOf(reel[name][Math.floor(place)]), 0, 0);
       pane.globalAlpha = place % 1;
-      pane.drawImage(reel[name][Math.ceil(place)], 0, 0);
+      pane.drawImage(canvasOf(reel[name][Math.ceil(place)]), 0, 0);
       pane.globalAlpha = 1;
       return pane;
     });
-    if (this.#showAttention.checked) plain.drawImage(reel.veil, 0, 0, width, height);
+    if (this.#showAttention.checked) plain.drawImage(canvasOf(reel.veil), 0, 0, width, height);
     if (this.#showFlow.checked) strokeArrows(plain, reel.arrows, share);
   }
 }

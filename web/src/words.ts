@@ -3,8 +3,11 @@ import { type ErrorCode, type ExpressionEvent, MicroexprError, type Result } fro
 
 export const percent = (share: number) => `${Math.round(100 * share)}%`;
 
+/** `toLocaleString` would hold the page for 15 ms while the browser loads its locales. */
+const grouped = (count: number) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
 export function counted(count: number, thing: string): string {
-  return `${count.toLocaleString("en")} ${thing}${count === 1 ? "" : "s"}`;
+  return `${grouped(count)} ${thing}${count === 1 ? "" : "s"}`;
 }
 
 export function time(ms: number, decimals = 2): string {
@@ -20,8 +23,7 @@ export function labelOf({ label, uncertain }: ExpressionEvent): string {
 
 export function summaryOf({ events, frames, framesWithFace, durationMs }: Result): string {
   const found = events.length > 0 ? counted(events.length, "expression") : "No expression";
-  const faces =
-    framesWithFace < frames ? `, ${framesWithFace.toLocaleString("en")} with a face` : "";
+  const faces = framesWithFace < frames ? `, ${grouped(framesWithFace)} with a face` : "";
   return `${found} in ${time(durationMs, 1)} · ${counted(frames, "frame")}${faces}`;
 }
 

@@ -1,10 +1,10 @@
 /** Runs microexpr or a peer on a clip in a new Chromium, and measures it. */
 import { readFileSync, readdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Browser } from "playwright-core";
+import { type Browser, launch } from "puppeteer-core";
 import { serve } from "../../../tools/demo/server.ts";
+import { browserProgram } from "../../../tools/setup/browsers.ts";
 import type { Result } from "../../../wasm/src/types.ts";
-import { launchChromium, visit } from "../../support/browser.ts";
 import { repository, scratch } from "../../support/index.ts";
 
 /** A module for the page. Its `start(settings)` gives the function that analyses a source. */
@@ -20,7 +20,8 @@ export interface BrowserCost<Outcome> {
   /** The analysis alone: processor time of all of Chromium's processes, and time by the clock. */
   ms: number;
   wallMs: number;
-  /** By the clock, from the first request for a script until it is ready to analyse. */
+  /** The same, from the first request for a script until it is ready to analyse. */
+  startWallMs: number;
   startMs: number;
   /** The peak of the page's process, which holds its workers and decoders. Linux only. */
   mb: number;
@@ -36,7 +37,7 @@ export const ours = (options: { single?: boolean; fps?: number } = {}): Contende
 });
 
 async function processesOf(browser: Browser) {
-  const session = await browser.newBrowserCDPSession();
+  const session = await browser.target().createCDPSession();
   return (await session.send("SystemInfo.getProcessInfo")).processInfo;
 }
 
@@ -67,6 +68,8 @@ async function settle(browser: Browser): Promise<void> {
   }
 }
 
+type Timed = [wallMs: number, json: string];
+
 const timed = (work: string) => `(async () => {
   const startMs = performance.now();
   const value = await (${work});
@@ -79,22 +82,31 @@ export async function inChromium<Outcome = Result>(
   contender = ours(),
 ): Promise<BrowserCost<Outcome>> {
   const { server, url } = await serve(siteOf(contender), 0, {});
-  const browser = await launchChromium();
+  const browser = await launch({
+    executablePath: browserProgram("chromium"),
+    args: ["--no-sandbox"], // as in the tests, which may run as root
+    networkEnabled: false, // or each response would be copied for the driver
+    timeout: 0,
+    protocolTimeout: 0,
+  });
   try {
-    const page = await visit(browser, url);
+    const [page] = await browser.pages();
+    await page.goto(url);
     const isFolder = statSync(clip).isDirectory();
-    const files = isFolder ? readdirSync(clip).map((name) => join(clip, name)) : clip;
-    await page.setInputFiles("input", files);
+    const files = isFolder ? readdirSync(clip).map((name) => join(clip, name)) : [clip];
+    await (await page.$("input"))!.uploadFile(...files);
     await settle(browser);
     const start = `import("./contender.js").then(async ({ start }) => {
       globalThis.analyse = await start(${JSON.stringify(contender.settings)});
     })`;
-    const [startMs] = await page.evaluate<[number]>(timed(start));
+    const atStart = await processorMs(browser);
+    const [startWallMs] = (await page.evaluate(timed(start))) as Timed;
     const source = `document.querySelector("input").files${isFolder ? "" : "[0]"}`;
     const before = await processorMs(browser);
-    const [wallMs, json] = await page.evaluate<[number, string]>(timed(`analyse(${source})`));
+    const [wallMs, json] = (await page.evaluate(timed(`analyse(${source})`))) as Timed;
     const ms = (await processorMs(browser)) - before;
-    return { result: JSON.parse(json) as Outcome, ms, wallMs, startMs, mb: await peakMb(browser) };
+    const [result, startMs] = [JSON.parse(json) as Outcome, before - atStart];
+    return { result, ms, wallMs, startMs, startWallMs, mb: await peakMb(browser) };
   } finally {
     await browser.close();
     server.close().closeAllConnections();
