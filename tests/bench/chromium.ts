@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { browserPeers } from "../../tools/setup/consumers.ts";
+import type { Result } from "../../wasm/src/types.ts";
 import { ffmpeg, repository, scratch } from "../support/index.ts";
 import type { Library } from "./peers/chromium.ts";
 import type { Reading, Settings } from "./peers/chromium_video.ts";
@@ -29,7 +30,7 @@ function peer(name: "video" | "start", settings: Settings | Library): Contender 
   return { script: outputFiles![0].text, settings, folders: { peers: browserPeers() } };
 }
 
-async function besidePeers(wanted: Footage, peers: Settings[]): Promise<BrowserCost<unknown>> {
+async function besidePeers(wanted: Footage, peers: Settings[]): Promise<BrowserCost<Result>> {
   const clip = footage(wanted);
   const own = await inChromium(clip);
   const { frames, framesWithFace, events } = own.result;
@@ -57,7 +58,8 @@ async function besidePeers(wanted: Footage, peers: Settings[]): Promise<BrowserC
 
 async function besidePlaying(): Promise<void> {
   const settings: Settings = { library: "face-api.js", detectEveryMs: RARE_DETECTION_MS };
-  const { wallMs, mb } = await besidePeers(HIGH_SPEED, [settings]);
+  const { wallMs, mb, result } = await besidePeers(HIGH_SPEED, [settings]);
+  const frames = HIGH_SPEED.fps * HIGH_SPEED.seconds;
   report({
     work: `Whole analysis in Chromium, ${HIGH_SPEED.seconds} s of ${describe(HIGH_SPEED)}, by the clock`,
     peer: "Playing it",
@@ -65,8 +67,8 @@ async function besidePlaying(): Promise<void> {
     peerMs: 1000 * HIGH_SPEED.seconds,
     goal: 1,
     mb,
-    answers: "as above",
-    asGood: true,
+    answers: `${result.frames} / ${frames} frames`,
+    asGood: result.frames === frames,
   });
 }
 
@@ -96,7 +98,7 @@ async function fromStart(): Promise<void> {
 }
 
 await besidePeers(WEBCAM, [
-  { library: "Human", detectEveryMs: 0 },
+  { library: "Human", detectEveryMs: RARE_DETECTION_MS },
   { library: "face-api.js", detectEveryMs: 0 },
   { library: "face-api.js", detectEveryMs: RARE_DETECTION_MS },
 ]);

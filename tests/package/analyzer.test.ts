@@ -192,6 +192,21 @@ test("bad files are refused by cause", async () => {
   await refuses(at("slow.mp4"), "limit", /slow\.mp4: 0\.5 frames a second/);
 });
 
+test("transport streams of two shapes may be joined, but not damaged", async () => {
+  const [wide, joined] = ["wide.ts", "joined.ts"].map((name) => join(scratch(), name));
+  const part = (filter: string, path: string) => ["-vf", filter, "-frames:v", 12, "-q:v", 1, path];
+  ffmpeg(["-i", sampleClip, ...part("pad=640:ih", wide), ...part("null", joined)]);
+  writeFileSync(joined, Buffer.concat([readFileSync(wide), readFileSync(joined)]));
+  const widths: number[] = [];
+  await analyzer.analyze(joined, {
+    onProgress: ({ faces }) => widths.push(faces[0].corners[1].x - faces[0].corners[0].x),
+  });
+  assert.ok(widths.length > 20 && Math.abs(widths.at(-1)! / widths[0] - 1) < 0.05, widths.join());
+  const bytes = readFileSync(wide);
+  writeFileSync(wide, Buffer.concat([bytes.subarray(0, 20 * 188), bytes.subarray(30 * 188)]));
+  await assert.rejects(analyzer.analyze(wide), refusal("input", /damaged/));
+});
+
 test("without ffmpeg, a video gets a message that says so", async (t) => {
   const { PATH } = process.env;
   t.after(() => (process.env.PATH = PATH));

@@ -101,7 +101,9 @@ export class Loop {
     }
     byId("loop").hidden = !this.#reel;
     this.#place.value = this.#place.max;
-    this.#play(this.#playing);
+    // The event's card is laid out in this frame, which is work enough for one.
+    cancelAnimationFrame(this.#request);
+    this.#request = requestAnimationFrame(() => this.#play(this.#playing));
   }
 
   #play(playing: boolean): void {

@@ -50,7 +50,7 @@ async function faceApi(): Promise<Reader> {
   };
 }
 
-/** With no mesh and no filters. Its cache may keep a box, but never an expression. */
+/** With no filters. It follows a face by its mesh, which costs less than detecting it anew. */
 async function human(): Promise<Reader> {
   const { Human } = await load("human/dist/human.esm.js");
   const off = { enabled: false };
@@ -58,7 +58,7 @@ async function human(): Promise<Reader> {
     ...{ backend: "wasm", wasmPath: WASM_PATH, modelBasePath: "/peers/@vladmandic/human/models/" },
     ...{ warmup: "none", cacheModels: false, validateModels: false },
     ...{ filter: off, gesture: off, body: off, hand: off },
-    face: { mesh: off, iris: off, description: off, emotion: { skipFrames: 0, minConfidence: 0 } },
+    face: { iris: off, description: off, emotion: { skipFrames: 0, minConfidence: 0 } },
   });
   await library.load();
   const whole = canvasOf(320, 240);

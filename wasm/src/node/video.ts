@@ -22,6 +22,9 @@ const FFMPEG_FORMATS = { I420: "yuv420p", NV12: "nv12", GREY: "gray", RGBA: "rgb
 const PIXELS_WORTH_THREADS = 1280 * 720;
 const MAX_LOG_LENGTH = 1 << 16;
 
+/** Where two were joined, a packet is marked as corrupt with nothing lost. Real loss is logged. */
+const isTransportStream = ({ container }: Video) => container === "mpegts";
+
 /**
  * Every frame comes at the first one's size. One of another shape, as when a phone is turned during
  * a call, is fitted into it and not stretched. FFmpeg cannot pad to an odd size.
@@ -43,7 +46,8 @@ function conversionOf({ width, height, pixelAspect, limitedRange, format }: Vide
  * Raw video has no timestamps, so a second output lists them. It comes first, so that a frame's
  * line is never held up behind pixels that are waiting to be read.
  */
-function decodingOptions(path: string, { streamIndex, timeBase, picture }: Video): string[] {
+function decodingOptions(path: string, video: Video): string[] {
+  const { streamIndex, timeBase, picture } = video;
   const everyFrame = [
     "-map",
     `0:${streamIndex}`,
@@ -54,7 +58,7 @@ function decodingOptions(path: string, { streamIndex, timeBase, picture }: Video
   ];
   const threads = picture.width * picture.height < PIXELS_WORTH_THREADS ? "1" : "0";
   return [
-    ...["-nostdin", "-xerror", "-filter_threads", threads],
+    ...["-nostdin", ...(isTransportStream(video) ? [] : ["-xerror"]), "-filter_threads", threads],
     ...["-threads", threads, "-noautorotate", ...inputOptions(path)],
     ...[
       ...everyFrame,
@@ -130,7 +134,8 @@ export async function* decode(path: string, video: Video): AsyncGenerator<TimedF
     const status = await ending;
     if (status instanceof Error) throw missingProgram("ffmpeg", status);
     // Some containers report a cut only in the log.
-    if (status === 0 && !log.includes(`${video.container} @`)) return;
+    const complains = isTransportStream(video) ? log !== "" : log.includes(`${video.container} @`);
+    if (status === 0 && !complains) return;
     const problem = `the video is cut off or damaged near frame ${count}; copy or export it again`;
     throw new MicroexprError("input", `${problem} (ffmpeg: ${log.split("\n")[0]})`);
   } finally {
