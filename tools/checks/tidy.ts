@@ -19,7 +19,14 @@ const CONFIGURATIONS = [".clang-tidy", "tests/.clang-tidy"];
 const passes = join(cache, "clang-tidy");
 
 /** For the sources that the native build does not compile, such as those in wasm/. */
-const STANDALONE_FLAGS = ["-std=c11", "-Icore", "-Icore/include", "-Inative", "-w"];
+const STANDALONE_FLAGS = [
+  "-std=c11",
+  "-D_DEFAULT_SOURCE",
+  "-Icore",
+  "-Icore/include",
+  "-Inative",
+  "-w",
+];
 const FUZZ_FLAGS = ["-Itests", "-D_XOPEN_SOURCE=700", '-DMX_FINDER_FILE="finder.gguf"'];
 
 interface Job {
