@@ -1,14 +1,30 @@
 /* The input is a script of calls to the public analyzer: a byte for each step, then its values. */
 #include "fuzz/support/fuzz.h"
 
+#include "support/every_model.h"
 #include "support/puppet.h"
-#include "support/small_model.h"
 
-enum { PUSH, SMILE, STEP_MS, TIME_MS, SIZE, FORMAT, LOOK, POINT, MOVE, COUNT, FLUSH, RESET, STEPS };
-enum { SINGLE = 1, EVIDENCE = 2, PLAIN = 4, FINDER = 0xf0 };
+enum {
+    PUSH,
+    SMILE,
+    STEP_MS,
+    TIME_MS,
+    SIZE,
+    FORMAT,
+    LOOK,
+    POINT,
+    MOVE,
+    COUNT,
+    FLUSH,
+    RESET,
+    ANSWER,
+    HIDE,
+    STEPS
+};
+enum { SINGLE = 1, EVIDENCE = 2, PLAIN = 4, BACKBONES = 8, FINDER = 0xf0 };
 enum { SMILES = 4, MAX_POINTS = 480, MAX_SIDE = 200, MAX_PUSHES = 40, MAX_PUSHES_WITH_FINDER = 2 };
 
-static mx_model *model;
+static mx_model *model, *with_backbones;
 static mx_finder *finder;
 static puppet faces[SMILES];
 
@@ -17,6 +33,7 @@ typedef struct {
     mx_frame frame;
     mx_point points[MAX_POINTS];
     int smile, padding, pushes_left;
+    bool hides_pixels;
     double step_ms;
 } stream;
 
@@ -25,6 +42,8 @@ typedef struct {
 void seed_frames(void) {
     mx_error error;
     model = make_small_model();
+    with_backbones = make_model_with_backbones();
+    with_backbones->preprocessing.apex_finder = MX_APEX_DC_ROIS;
     require(mx_finder_open_default(&finder, &error));
     for (int i = 0; i < SMILES; i++) puppet_frame(&faces[i], (puppet_pose){.smile_px = (float)i});
     for (int flags = 0; flags < 4; flags++) {
@@ -37,6 +56,28 @@ void seed_frames(void) {
         add_seed((fuzz_input){smile, sizeof smile});
         add_seed((fuzz_input){varied, sizeof varied});
     }
+    const uint8_t answered[] = {BACKBONES | SINGLE | EVIDENCE,
+                                128,
+                                PUSH,
+                                SMILE,
+                                3,
+                                PUSH,
+                                FLUSH,
+                                ANSWER,
+                                3,
+                                0,
+                                0,
+                                0,
+                                0,
+                                ANSWER,
+                                2,
+                                0,
+                                0,
+                                0x80,
+                                0x3f,
+                                HIDE,
+                                PUSH};
+    add_seed((fuzz_input){answered, sizeof answered});
     add_seed((fuzz_input){(const uint8_t[]){FINDER, 128, COUNT, 0, PUSH}, 5});
 }
 
@@ -58,7 +99,7 @@ static void push(stream *self) {
     mx_frame *frame = &self->frame;
     const int across = (frame->width + 1) / 2, down = (frame->height + 1) / 2;
     uint8_t *planes[3] = {0};
-    if (frame->width > 0 && frame->height > 0) {
+    if (!self->hides_pixels && frame->width > 0 && frame->height > 0) {
         planes[0] = make_plane(self, 0, frame->width, frame->format == MX_PIXELS_RGBA ? 4 : 1,
                                frame->height);
         if (frame->format == MX_PIXELS_NV12) planes[1] = make_plane(self, 1, across, 2, down);
@@ -113,6 +154,16 @@ static void change_landmarks(stream *self, int step, fuzz_input *input) {
     }
 }
 
+static void answer(stream *self, fuzz_input *input) {
+    float features[4] = {0};
+    const size_t count = take_byte(input) % (MX_COUNT(features) + 1);
+    TAKE(input, features[0]);
+    mx_request request;
+    mx_error error = {0};
+    if (mx_analyzer_next_request(self->analyzer, &request)) require(isfinite(*request.input));
+    succeeded(mx_analyzer_answer(self->analyzer, features, count, &error), &error);
+}
+
 static void take_step(stream *self, fuzz_input *input) {
     const int step = take_byte(input) % STEPS;
     mx_error error = {0};
@@ -124,6 +175,8 @@ static void take_step(stream *self, fuzz_input *input) {
     if (step >= POINT && step <= COUNT) change_landmarks(self, step, input);
     if (step == FLUSH && self->pushes_left-- > 0)
         succeeded(mx_analyzer_flush(self->analyzer, &error), &error);
+    if (step == ANSWER) answer(self, input);
+    if (step == HIDE) self->hides_pixels = !self->hides_pixels;
     if (step == RESET) mx_analyzer_reset(self->analyzer);
 }
 
@@ -145,6 +198,7 @@ void fuzz_frames(fuzz_input input) {
     const int flags = take_byte(&input);
     mx_settings settings = mx_default_settings();
     settings.finder = (flags & FINDER) == FINDER ? finder : NULL;
+    settings.runs_backbones = true;
     settings.single = flags & SINGLE;
     settings.evidence = flags & EVIDENCE;
     settings.sensitivity = (float)take_byte(&input) / 250;
@@ -156,7 +210,10 @@ void fuzz_frames(fuzz_input input) {
     memcpy(self.points, faces->landmarks, sizeof faces->landmarks);
     mx_error error = {0};
     allow_vector_loads(true);
-    if (!succeeded(mx_analyzer_open(model, &settings, &self.analyzer, &error), &error)) return;
+    if (!succeeded(mx_analyzer_open(flags & BACKBONES ? with_backbones : model, &settings,
+                                    &self.analyzer, &error),
+                   &error))
+        return;
     while (input.size > 0) {
         take_step(&self, &input);
         check_results(self.analyzer);

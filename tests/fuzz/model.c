@@ -1,5 +1,6 @@
 #include "fuzz/support/fuzz.h"
 
+#include "pipeline/backbone_input.h"
 #include "support/every_model.h"
 
 void seed_model(void) {
@@ -22,6 +23,15 @@ static void check_recognition(const mx_model *model, const mx_recognition *recog
     require(are_probabilities(recognition->nature, MX_NATURE_COUNT));
 }
 
+static void make_input(const mx_backbone *backbone) {
+    static const mx_backbone_image IMAGE;
+    float *values = malloc(sizeof(float[3]) * backbone->width * backbone->height);
+    require(values);
+    mx_backbone_input(backbone, &IMAGE, 0, mx_best_simd(), values);
+    require(isfinite(*values));
+    free(values);
+}
+
 /* A model that opens is run. */
 void fuzz_model(fuzz_input input) {
     mx_model *model;
@@ -31,5 +41,7 @@ void fuzz_model(fuzz_input input) {
     if (!succeeded(mx_model_open(input.data, input.size, &model, &error), &error)) return;
     if (succeeded(run_model(model, &recognition, &error), &error))
         check_recognition(model, &recognition);
+    for (int i = 0; i < mx_model_backbone_count(model) && is_one_in(4, input); i++)
+        make_input(mx_model_backbone(model, i));
     mx_model_close(model);
 }

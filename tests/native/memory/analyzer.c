@@ -1,7 +1,7 @@
 #include "support/failing_memory.h"
 
+#include "support/every_model.h"
 #include "support/puppet.h"
-#include "support/small_model.h"
 
 enum { SMILES = 4, STEP_MS = 70 };
 enum { RERUN_EVERY = 40 }; /* of the failures; a whole run after each would take seconds */
@@ -16,6 +16,15 @@ typedef struct {
     mx_settings settings;
 } trial;
 
+static bool answer_all(mx_analyzer *analyzer, mx_error *error) {
+    static const float FEATURES[] = {1, 2, 3};
+    for (mx_request request; mx_analyzer_next_request(analyzer, &request);) {
+        const int count = two_backbones().items[request.backbone].feature_count;
+        if (!mx_analyzer_answer(analyzer, FEATURES, (size_t)count, error)) return false;
+    }
+    return true;
+}
+
 /* After a failure it pushes one more frame, as the interface allows. The error is the first one. */
 static bool push_all(mx_analyzer *analyzer, mx_error *error) {
     mx_error later;
@@ -27,7 +36,7 @@ static bool push_all(mx_analyzer *analyzer, mx_error *error) {
         mx_analyzer_faces(analyzer, (mx_face[MX_MAX_FACES]){0});
         after_failure += !ok;
     }
-    return ok && mx_analyzer_flush(analyzer, error);
+    return ok && mx_analyzer_flush(analyzer, error) && answer_all(analyzer, error);
 }
 
 static void assert_found_the_smile(mx_analyzer *analyzer) {
@@ -51,12 +60,11 @@ static bool analyse(const void *context, mx_error *failure) {
     return ok;
 }
 
-static void try_both_modes(mx_preprocessing preprocessing, bool evidence) {
+static void try_both_modes(mx_model *model) {
     for (int i = 0; i < SMILES; i++)
         frames[i] = puppet_frame(&faces[i], (puppet_pose){.smile_px = (float)i});
-    trial given = {make_small_model(), mx_default_settings()};
-    given.model->preprocessing = preprocessing;
-    given.settings.evidence = evidence;
+    trial given = {model, mx_default_settings()};
+    given.settings.evidence = given.settings.runs_backbones = true;
     for (int single = 0; single < 2; single++) {
         given.settings.single = single;
         fail_each_allocation(analyse, &given);
@@ -64,19 +72,18 @@ static void try_both_modes(mx_preprocessing preprocessing, bool evidence) {
     mx_model_close(given.model);
 }
 
-TEST(an_analyzer_that_keeps_evidence_recovers) { try_both_modes(mx_default_preprocessing(), true); }
+TEST(an_analyzer_that_keeps_evidence_recovers) { try_both_modes(make_small_model()); }
 
-TEST(so_does_one_with_the_second_methods_preprocessing) {
-    mx_preprocessing preprocessing = mx_default_preprocessing();
-    preprocessing.flow_method = MX_FLOW_FARNEBACK;
-    preprocessing.apex_finder = MX_APEX_DC_ROIS;
-    try_both_modes(preprocessing, false);
+TEST(so_does_one_of_the_second_method) {
+    mx_model *model = make_model_with_backbones();
+    model->preprocessing.apex_finder = MX_APEX_DC_ROIS;
+    try_both_modes(model);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_analyzer_that_keeps_evidence_recovers),
-        cmocka_unit_test(so_does_one_with_the_second_methods_preprocessing),
+        cmocka_unit_test(so_does_one_of_the_second_method),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
