@@ -37,7 +37,7 @@ static float turn(mx_point a, mx_point b, mx_point c) {
 
 /* dlib's fourth point is on the line of the eyes; the others' is a corner of the mouth. */
 static const scheme *five_point_scheme(const mx_point *points) {
-    float across = mx_length((mx_point){points[2].x - points[0].x, points[2].y - points[0].y});
+    float across = mx_distance(points[0], points[2]);
     bool in_line = fabsf(turn(points[0], points[2], points[3])) < 0.15F * across * across &&
                    fabsf(turn(points[0], points[2], points[1])) < 0.15F * across * across;
     return in_line ? &DLIB_FIVE : &FIVE;
@@ -81,7 +81,7 @@ float mx_crop_distance(mx_affine first, mx_affine second) {
     float most = 0;
     for (int i = 0; i < ANCHORS; i++) {
         mx_point at = EYES_AND_MOUTH[i], moved = mx_affine_apply(between, at);
-        most = fmaxf(most, mx_length((mx_point){moved.x - at.x, moved.y - at.y}));
+        most = fmaxf(most, mx_distance(at, moved));
     }
     return most;
 }

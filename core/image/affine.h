@@ -13,6 +13,10 @@ MX_PORTABLE float mx_length(mx_point vector) {
     return sqrtf(vector.x * vector.x + vector.y * vector.y);
 }
 
+static inline float mx_distance(mx_point from, mx_point to) {
+    return mx_length((mx_point){to.x - from.x, to.y - from.y});
+}
+
 /* x' = xx x + xy y + x0;  y' = yx x + yy y + y0 */
 typedef struct {
     float xx, xy, x0;

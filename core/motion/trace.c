@@ -43,8 +43,7 @@ mx_sample mx_trace_smooth(const mx_trace *trace, int64_t number) {
 mx_change mx_change_between(const mx_sample *from, const mx_sample *to) {
     mx_change change = {.shifts = mx_shifts_add(&to->shifts, -1, &from->shifts)};
     change.size_px = mx_shifts_size(&change.shifts);
-    float turn_degrees =
-        mx_length((mx_point){to->turn.x - from->turn.x, to->turn.y - from->turn.y});
+    float turn_degrees = mx_distance(from->turn, to->turn);
     change.strength_px = change.size_px -
                          TURN_COST_PX * turn_degrees * (1 + turn_degrees / WIDE_TURN_DEGREES) -
                          EYES_COST * mx_shifts_of_eyes(&change.shifts);

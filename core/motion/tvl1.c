@@ -64,8 +64,7 @@ mx_tvl1_settings mx_default_tvl1_settings(int width, int height) {
     int64_t pixels = (int64_t)width * height;
     mx_tvl1_settings settings = pixels <= MAX_FACE_PIXELS ? FOR_FACES : FOR_SCENES;
     if (pixels > MAX_SMALL_FACE_PIXELS && pixels <= MAX_FACE_PIXELS) {
-        /* On a larger crop, the same movement is more pixels, and stands further out of the noise.
-         */
+        /* On a larger crop, a movement is more pixels, and stands further out of the noise. */
         settings.coupling = 0.24F;
         settings.noise = 2;
     }
@@ -92,8 +91,7 @@ static bool check_settings(const mx_tvl1_settings *settings, mx_error *error) {
           settings->shading <= 1 && settings->smoothing >= 0 && settings->smoothing <= 1.0F / 3))
         return mx_fail(error, MX_ERROR_ARGUMENT,
                        "TV-L1 needs positive levels, warps, iterations and weights, shading from 0 "
-                       "to 1, and smoothing "
-                       "from 0 to 1/3; start from mx_default_tvl1_settings");
+                       "to 1, and smoothing from 0 to 1/3; start from mx_default_tvl1_settings");
     return true;
 }
 

@@ -94,8 +94,7 @@ const mx_plane *mx_observer_grey(mx_observer *observer, const mx_crop *crop, con
 }
 
 static float distance_px(const mx_sample *from, const mx_sample *to) {
-    float turn_degrees =
-        mx_length((mx_point){to->turn.x - from->turn.x, to->turn.y - from->turn.y});
+    float turn_degrees = mx_distance(from->turn, to->turn);
     return mx_change_between(from, to).size_px + HOP_PX * turn_degrees / HOP_DEGREES;
 }
 

@@ -85,9 +85,8 @@ static bool locate(mx_track *track, const mx_sighting *sighting, mx_sample *samp
 }
 
 static bool is_steady(const mx_track *track, const mx_sample *sample) {
-    mx_point turn = {sample->turn.x - track->checked_turn.x,
-                     sample->turn.y - track->checked_turn.y};
-    return sample->match >= STEADY_MATCH && mx_length(turn) < STEADY_DEGREES &&
+    return sample->match >= STEADY_MATCH &&
+           mx_distance(track->checked_turn, sample->turn) < STEADY_DEGREES &&
            mx_crop_distance(track->checked_pose, sample->pose) < STEADY_PX;
 }
 

@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 #include "io/gguf_disk.h"
 #include "pipeline/backbone_input.h"
+#include "system/attempts.h"
 #include "system/hash.h"
 
 #include <inttypes.h>
@@ -95,32 +96,27 @@ typedef struct {
     const char *cache;
     float *matrix;
     mx_progress progress;
-    atomic_bool failed;
-    mx_error *error; /* of the first failure */
 } matrix_job;
 
-static void fill_matrix_row(void *context, int index, int worker) {
-    (void)worker;
+static bool fill_matrix_row(void *context, int index, mx_error *error) {
     matrix_job *job = context;
-    if (job->failed) return;
     const mx_backbones *records = mx_backbone_set_records(job->set);
     float *row = job->matrix + (size_t)index * (size_t)mx_backbones_feature_count(records);
-    mx_error error;
-    easel *work = allocate_easel(records, &error);
+    easel *work = allocate_easel(records, error);
     if (work) work->quarter_turns = job->flows.get(job->flows.context, index, &work->observation);
-    bool ok = work && fill_row(job->set, work, job->cache, row, &error);
-    if (!ok && !atomic_exchange(&job->failed, true)) *job->error = error;
+    bool ok = work && fill_row(job->set, work, job->cache, row, error);
     mx_free(work);
     mx_progress_add(&job->progress, 1);
+    return ok;
 }
 
 bool mx_backbone_matrix(const mx_backbone_set *set, mx_flow_list flows, const char *cache,
                         const mx_parallel *parallel, float *matrix, mx_error *error) {
     if (cache && !mx_folder_create(cache, error)) return false;
-    matrix_job job = {.set = set, .flows = flows, .cache = cache, .error = error};
+    matrix_job job = {.set = set, .flows = flows, .cache = cache};
     job.matrix = matrix;
     mx_progress_start(&job.progress, "Running the backbones", flows.count);
-    mx_parallel_for(parallel, fill_matrix_row, &job, flows.count);
+    bool ok = mx_try_each(parallel, fill_matrix_row, &job, flows.count, error);
     mx_progress_finish(&job.progress);
-    return !job.failed;
+    return ok;
 }
