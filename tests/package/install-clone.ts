@@ -6,11 +6,16 @@ import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
+import { referencePython } from "../../tools/setup/conda.ts";
 import { repository, runOk, sampleClip, scratch } from "../support/index.ts";
-import { builds, examples } from "../support/manual/examples.ts";
+import { examples, needsClone } from "../support/manual/examples.ts";
 
-/** These take from ten minutes to an hour, and the first would start this test again. */
-const TOO_LONG = /^npm (test|run bench|run model .*)$/;
+const LEFT_OUT = [
+  /^npm test$/, // it is what runs this
+  /^npm (run bench|run fuzz|run model .*)$/, // ten minutes to hours
+  /^npm (run backbones|install onnxruntime-web)/, // the stage `backbones` has these
+  /^(cd build|FUZZ_)/, // they need a finding
+];
 
 const cwd = scratch();
 runOk("git", ["clone", "--quiet", repository, cwd]);
@@ -31,16 +36,20 @@ async function fetchDemo(command: string): Promise<void> {
 }
 
 function run(command: string): void {
-  const line = command.replace("~/.local", scratch());
+  const line = command
+    .replace("~/.local", scratch())
+    .replace(/^(npm run fuzz .*) 60$/, "$1 0.1")
+    .replace(/^python3 (.*)/, `${referencePython()} $1 --rehearse`);
   const { stdout } = runOk("bash", ["-c", line], { cwd, env: { NODE_TEST_CONTEXT: "" } });
   if (command.startsWith("npm start")) assert.match(stdout, /surprise/);
 }
 
 const commands = examples
-  .filter(builds)
+  .filter(({ language }) => language === "sh")
   .flatMap(({ code }) => code.replaceAll("\\\n", " ").split("\n"))
   .map((line) => line.replace(/\s+#.*/, ""))
-  .filter((line) => line && !TOO_LONG.test(line));
+  .filter((line) => needsClone(line) && !LEFT_OUT.some((pattern) => pattern.test(line)));
 
+test("the tests' programs build", () => run("npm test -- native"));
 for (const command of new Set(commands))
   test(command, () => (command === "npm run demo" ? fetchDemo(command) : run(command)));

@@ -15,6 +15,7 @@ const timed = (some) => some.map((frame, index) => ({ ...frame, ms: frames[index
 const rise = frames.slice(39, 46);
 
 Object.assign(globalThis, {
+  createAnalyzer,
   analyzer: await createAnalyzer(),
   camera: frames.map((frame) => ({ frame, ms: frame.ms })),
   show: (event) => console.log(event.label),

@@ -3,16 +3,27 @@ import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { tinyBackbones, trainWithBackbones } from "../support/backbones.ts";
 import { layFrames } from "../support/datasets.ts";
 import { ffmpeg, microexpr, repository, runOk, sampleClip } from "../support/index.ts";
 import { newDesk, shell } from "../support/manual/desk.ts";
-import { type Example, builds, examples } from "../support/manual/examples.ts";
+import { type Example, examples, needsClone } from "../support/manual/examples.ts";
 import { parseCsv, saveAs } from "../support/workbook.ts";
 
 type Trial = (example: Example, desk: string) => void;
 
+/** A later example may use an earlier one's variables. */
+const variables: string[] = [];
+
+const runLines: Trial = ({ code }, desk) => {
+  const lines = code.split("\n").filter((line) => !needsClone(line));
+  shell([...variables, ...lines].join("\n"), desk);
+  variables.push(...lines.filter((line) => /^\w+="[^$]*"$/.test(line)));
+};
+
 const runScript: Trial = ({ code }, desk) => {
-  writeFileSync(join(desk, "example.mjs"), code);
+  if (code.includes("/models/")) trainWithBackbones(tinyBackbones(desk));
+  writeFileSync(join(desk, "example.mjs"), code.replace("/models/", ""));
   const surroundings = join(repository, "tests/package/manual-surroundings.ts");
   const imports = ["--import", import.meta.resolve("tsx"), "--import", surroundings];
   const { stdout } = runOk(process.execPath, [...imports, "example.mjs"], { cwd: desk });
@@ -44,6 +55,12 @@ const compareResult: Trial = ({ code }, desk) => {
   assertHolds(JSON.parse(shell(`microexpr analyze ${shown.input} --json`, desk)), shown, "result");
 };
 
+const describeBackbone: Trial = ({ code }, desk) => {
+  saveAs("vgg16.json", code, join(desk, "backbones"));
+  shell("microexpr train clips.csv --method cnn-pso-svm --backbones vgg16 -o caffe.gguf", desk);
+  assert.match(shell("microexpr info caffe.gguf --json", desk), /"bgr"/);
+};
+
 /** Puts the sample where a row says that its clip is. */
 function layRow({ path, onset, offset }: Record<string, string>, desk: string): void {
   if (!path.endsWith(".mp4")) {
@@ -71,15 +88,19 @@ const readTable: Trial = ({ code }, desk) => {
 };
 
 const trials: Record<string, Trial> = {
-  sh: ({ code }, desk) => void shell(code, desk),
+  sh: runLines,
   js: runScript,
   console: replay,
-  json: compareResult,
+  json: (example, desk) =>
+    (example.code.includes("events") ? compareResult : describeBackbone)(example, desk),
   csv: readTable,
 };
 
 /** Those that need a build are in tests/tools/install.test.ts and install-clone.ts. */
-const here = examples.filter((each) => !builds(each) && !["c", "cmake"].includes(each.language));
+const here = examples.filter(
+  ({ language, code }) =>
+    !["c", "cmake"].includes(language) && !code.trim().split("\n").every(needsClone),
+);
 const desks = new Map<string, string>();
 
 for (const example of here) {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { trainWithBackbones } from "../support/backbones.ts";
 import {
   buildFolder,
   ffmpeg,
@@ -11,7 +12,7 @@ import {
   sampleClip,
   scratch,
 } from "../support/index.ts";
-import { exampleIn } from "../support/manual/examples.ts";
+import { examplesIn } from "../support/manual/examples.ts";
 
 const { version } = JSON.parse(readFileSync(join(repository, "package.json"), "utf8"));
 
@@ -20,12 +21,15 @@ test("the manual's C builds against the installed library, and the program runs"
   runOk("cmake", ["--install", buildFolder, "--prefix", prefix]);
   const source = scratch();
   cpSync(join(repository, "tests/tools/consumer"), source, { recursive: true });
-  writeFileSync(join(source, "example.inc"), exampleIn("docs/c.md", "c"));
-  writeFileSync(join(source, "example.cmake"), exampleIn("docs/building.md", "cmake"));
+  const [stream, requests] = examplesIn("docs/c.md", "c");
+  writeFileSync(join(source, "stream.inc"), stream);
+  writeFileSync(join(source, "requests.inc"), requests);
+  writeFileSync(join(source, "example.cmake"), examplesIn("docs/building.md", "cmake")[0]);
   runOk("cmake", ["-S", source, "-B", build, "-GNinja", `-DCMAKE_PREFIX_PATH=${prefix}`]);
   runOk("cmake", ["--build", build]);
   const input = ffmpeg(["-i", sampleClip, "-f", "rawvideo", "-pix_fmt", "gray", "-"]).bytes;
   assert.equal(runOk(join(build, "app"), [], { input }).stdout, `${version}\n1500 ms: surprise\n`);
+  assert.match(runOk(join(build, "app"), [trainWithBackbones()], { input }).stdout, /^apex 45$/m);
 
   const { stdout } = runOk(join(prefix, "bin/microexpr"), ["analyze", "--json", sampleClip]);
   assert.ok(JSON.parse(stdout).framesWithFace > 0);

@@ -2,11 +2,14 @@
 import { copyFileSync, cpSync, linkSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { referencePython } from "../../../tools/setup/conda.ts";
+import { tinyBackbones } from "../backbones.ts";
 import { makeClips, writeManifest } from "../clips.ts";
 import * as sets from "../datasets.ts";
 import { buildFolder, ffmpeg, repository, runOk, sampleClip, scratch } from "../index.ts";
 import { writeRig } from "../rig.ts";
 import { csv, saveAs, workbook } from "../workbook.ts";
+
+const shims = join(repository, "tests/support/manual/bin");
 
 function layClips(desk: string): void {
   for (const name of ["clip.mp4", "samples/sample.mp4"]) {
@@ -18,8 +21,12 @@ function layClips(desk: string): void {
 }
 
 function layManifests(desk: string): void {
-  for (const [name, first] of Object.entries({ "clips.csv": 0, "other-people.csv": 10 })) {
-    const { folder, rows } = makeClips({ first, subjects: 3 });
+  for (const [name, first] of Object.entries({
+    "clips.csv": 0,
+    "other-people.csv": 10,
+    "megc2019.csv": 20,
+  })) {
+    const { folder, rows } = makeClips({ first, subjects: 4 });
     cpSync(folder, desk, { recursive: true, filter: (path) => !path.endsWith(".csv") });
     writeManifest(
       desk,
@@ -57,9 +64,25 @@ function laySmiles(desk: string): void {
   mkdirSync(join(desk, "DATA/portraits/smiles/001"), { recursive: true });
 }
 
+function layBackbones(desk: string): void {
+  const tiny = join(tinyBackbones(), "planar.onnx");
+  mkdirSync(join(desk, "backbones"));
+  for (const name of ["vgg16", "alexnet", "squeezenet", "mobilenetv2", "efficientnet-b0"])
+    copyFileSync(tiny, join(desk, "backbones", `${name}.onnx`));
+}
+
+function layTree(desk: string): void {
+  for (const name of ["tools", "tests"]) symlinkSync(join(repository, name), join(desk, name));
+  mkdirSync(join(desk, "build", "native"), { recursive: true });
+  symlinkSync(join(shims, "microexpr"), join(desk, "build/native/microexpr"));
+  symlinkSync(join(buildFolder, "tests"), join(desk, "build/native/tests"));
+}
+
 function installPackage(desk: string): void {
   mkdirSync(join(desk, "node_modules", ".bin"), { recursive: true });
   symlinkSync(repository, join(desk, "node_modules", "microexpr"));
+  const peer = "node_modules/onnxruntime-web";
+  symlinkSync(join(repository, peer), join(desk, peer));
   symlinkSync(join(repository, "dist/command/main.js"), join(desk, "node_modules/.bin/microexpr"));
 }
 
@@ -69,17 +92,8 @@ let furnished: string | undefined;
 export function newDesk(): string {
   if (!furnished) {
     furnished = scratch();
-    for (const lay of [
-      layClips,
-      layManifests,
-      layDataSets,
-      layPortraits,
-      laySmiles,
-      installPackage,
-    ])
-      lay(furnished);
-    for (const name of ["tools", "tests"])
-      symlinkSync(join(repository, name), join(furnished, name));
+    const inputs = [layClips, layManifests, layDataSets, layPortraits, laySmiles, layBackbones];
+    for (const lay of [...inputs, layTree, installPackage]) lay(furnished);
   }
   const desk = scratch();
   cpSync(furnished, desk, { recursive: true });
@@ -89,8 +103,9 @@ export function newDesk(): string {
 /** Runs lines of shell there, all of which must succeed, and returns what they print. */
 export function shell(code: string, desk: string): string {
   const env = {
-    PATH: [join(repository, "tests/support/manual/bin"), process.env.PATH].join(delimiter),
+    PATH: [shims, process.env.PATH].join(delimiter),
     MICROEXPR_BUILD: buildFolder,
+    MICROEXPR_BACKBONES: join(desk, "backbones"),
     MICROEXPR_PYTHON: referencePython(),
   };
   return runOk("bash", ["-eo", "pipefail", "-c", code], { cwd: desk, env }).stdout;

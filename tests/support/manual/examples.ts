@@ -21,11 +21,12 @@ export const examples = sourcesMatching(/\.md$/)
   .filter((page) => page !== "THIRD_PARTY_NOTICES.md")
   .flatMap(examplesOf);
 
-export function exampleIn(page: string, language: string): string {
-  return examples.find((each) => each.page === page && each.language === language)!.code;
+export function examplesIn(page: string, language: string): string[] {
+  const there = examples.filter((each) => each.page === page && each.language === language);
+  return there.map(({ code }) => code);
 }
 
-/** Such commands rebuild the tree that they stand in, so they are tried in a clone. */
-export function builds({ language, code }: Example): boolean {
-  return language === "sh" && /^(npm|cmake|build\/|npx tsx)/m.test(code);
+/** Such a line works on the source tree, so it is tried in a clone. */
+export function needsClone(line: string): boolean {
+  return /^(npm|cmake|npx tsx|python3|cd build|FUZZ_|build\/native\/tests\/test_)/.test(line);
 }
