@@ -120,24 +120,28 @@ static int count_present(const mx_tracker *tracker) {
     return count;
 }
 
-/* A tracker of one face was asked for no others. */
-static bool is_content(const mx_tracker *tracker) {
-    return tracker->slots == 1 && tracker->faces[0].present;
-}
-
 static bool is_new(const mx_tracker *tracker, mx_face_window window) {
     return find_overlap(tracker, window, true, -1, SAME_FACE_OVERLAP) < 0;
+}
+
+static bool take_largest(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
+    tracker->mesh.presence = 0;
+    if (!mx_search_follow(tracker->search, frame, &tracker->mesh, error)) return false;
+    if (mx_mesh_has_face(&tracker->mesh))
+        take_mesh(&tracker->mesh, frame->ms, &tracker->faces[choose_slot(tracker)]);
+    return true;
 }
 
 static bool sweep(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
     tracker->glance_ms = tracker->sweep_ms = frame->ms;
     tracker->has_swept = true;
+    if (tracker->slots == 1) return take_largest(tracker, frame, error);
     mx_views views = mx_detector_views(mx_frame_upright_size(frame));
     mx_found_faces found;
     if (!mx_search_detect(tracker->search, frame, &views, &found, error)) return false;
     bool was_crowded = tracker->crowded;
     tracker->crowded = false;
-    for (int i = 0; i < found.count && !tracker->crowded && !is_content(tracker); i++) {
+    for (int i = 0; i < found.count && !tracker->crowded; i++) {
         if (!is_new(tracker, found.windows[i])) continue;
         if (!mx_search_settle(tracker->search, frame, found.windows[i], &tracker->mesh, error))
             return false;
@@ -198,7 +202,7 @@ bool mx_tracker_update(mx_tracker *tracker, const mx_frame *frame, mx_error *err
         if (!face->present && unseen_ms > REMEMBER_MS) face->known = false;
         missing |= face->known && !face->present;
     }
-    if (is_content(tracker)) return true;
+    if (tracker->slots == 1 && tracker->faces[0].present) return true; /* no other is wanted */
     if (!tracker->has_swept) return glance(tracker, frame, true, error);
     double glance_at_ms =
         tracker->glance_ms + (missing ? GLANCE_WHILE_MISSING_MS : GLANCE_EVERY_MS);
