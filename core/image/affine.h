@@ -13,7 +13,7 @@ MX_PORTABLE float mx_length(mx_point vector) {
     return sqrtf(vector.x * vector.x + vector.y * vector.y);
 }
 
-static inline float mx_distance(mx_point from, mx_point to) {
+MX_PORTABLE float mx_distance(mx_point from, mx_point to) {
     return mx_length((mx_point){to.x - from.x, to.y - from.y});
 }
 

@@ -89,6 +89,8 @@ mx_window mx_window_same(mx_window window, mx_shape input);
 
 size_t mx_weights_bytes(const mx_weights *weights);
 float mx_weights_get(const mx_weights *weights, int index);
+void mx_weights_read(const mx_weights *weights, int first, int count, float *values);
+bool mx_weights_are_finite(const mx_weights *weights);
 /* For weights that a graph owns. Rounds to the nearest finite value of their type. */
 void mx_weights_set(mx_weights *weights, int index, float value);
 

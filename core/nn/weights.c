@@ -2,22 +2,22 @@
 #include "base/scalar.h"
 #include "nn/graph.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 static const float LARGEST_HALF = 65504;
+enum { RUN = 256 };
 
+/* Without a branch, so that compilers vectorise a loop over it. */
 static float from_half(uint16_t half) {
-    uint32_t magnitude = half & 0x7fffU;
-    float value = (float)magnitude * 0x1p-24F;
-    if (magnitude >= 0x400) {
-        uint32_t bits = (magnitude << 13) + ((magnitude >= 0x7c00 ? 224U : 112U) << 23);
-        memcpy(&value, &bits, sizeof value);
-    }
-    uint32_t signed_bits;
-    memcpy(&signed_bits, &value, sizeof value);
-    signed_bits |= (half & 0x8000U) << 16;
-    memcpy(&value, &signed_bits, sizeof value);
+    int32_t magnitude = half & 0x7fff;
+    float small = (float)magnitude * 0x1p-24F, value;
+    uint32_t small_bits, is_small = -(uint32_t)(magnitude < 0x400);
+    memcpy(&small_bits, &small, sizeof small);
+    uint32_t bits = ((uint32_t)magnitude << 13) + (magnitude >= 0x7c00 ? 224U << 23 : 112U << 23);
+    bits = (small_bits & is_small) | (bits & ~is_small) | (half & 0x8000U) << 16;
+    memcpy(&value, &bits, sizeof value);
     return value;
 }
 
@@ -37,16 +37,38 @@ size_t mx_weights_bytes(const mx_weights *weights) {
     return (size_t)weights->count * (weights->type == MX_WEIGHTS_F16 ? 2 : 4);
 }
 
-float mx_weights_get(const mx_weights *weights, int index) {
+void mx_weights_read(const mx_weights *weights, int first, int count, float *restrict values) {
     const uint8_t *bytes = weights->data;
-    if (weights->type == MX_WEIGHTS_F16) {
-        uint16_t half;
-        memcpy(&half, bytes + (size_t)index * sizeof half, sizeof half);
-        return from_half(half);
+    if (weights->type != MX_WEIGHTS_F16) {
+        memcpy(values, bytes + (size_t)first * sizeof *values, (size_t)count * sizeof *values);
+        return;
     }
+    bytes += (size_t)first * sizeof(uint16_t);
+    for (int i = 0; i < count; i++) {
+        uint16_t half;
+        memcpy(&half, bytes + (size_t)i * sizeof half, sizeof half);
+        values[i] = from_half(half);
+    }
+}
+
+float mx_weights_get(const mx_weights *weights, int index) {
     float value;
-    memcpy(&value, bytes + (size_t)index * sizeof value, sizeof value);
+    mx_weights_read(weights, index, 1, &value);
     return value;
+}
+
+static bool are_finite(const mx_weights *weights, int first, int count) {
+    float values[RUN];
+    int faults = 0;
+    mx_weights_read(weights, first, count, values);
+    for (int i = 0; i < count; i++) faults += !(fabsf(values[i]) <= FLT_MAX);
+    return faults == 0;
+}
+
+bool mx_weights_are_finite(const mx_weights *weights) {
+    for (int first = 0; first < weights->count; first += RUN)
+        if (!are_finite(weights, first, mx_min_int(RUN, weights->count - first))) return false;
+    return true;
 }
 
 void mx_weights_set(mx_weights *weights, int index, float value) {
