@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 #include "clips/labels.h"
 #include "io/protection.h"
+#include "io/spelling.h"
 #include "report/evaluation.h"
 #include "report/html.h"
 #include "report/survey.h"
@@ -188,7 +189,7 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
     if (ok) {
         const char *page_path = values[REPORT].text;
         mx_output page = {0};
-        ok = mx_protect_rows(&manifest, error) &&
+        ok = mx_protect_rows(&manifest, error) && mx_warn_of_alike_labels(&manifest, error) &&
              (!page_path || mx_page_open(page_path, "Scores", &page, error)) &&
              (values[SPOTTING].given ? score_spotting : score)(arguments, &manifest, model,
                                                                page.stream, error) &&

@@ -1,12 +1,15 @@
 #include "io/spelling.h"
 
 #include "base/memory.h"
+#include "cli/terminal.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { ACCENT = -1 };
+static const uint64_t EMPTY_HASH = 0xcbf29ce484222325U;
 
 typedef struct {
     uint64_t outline;
@@ -65,7 +68,7 @@ bool mx_check_spelling(const mx_manifest *manifest, mx_error *error) {
     if (!all) return false;
     for (int i = 0; i < manifest->count; i++) {
         const mx_manifest_row *row = &manifest->rows[i];
-        uint64_t of_set = with_outline(0xcbf29ce484222325U, row->dataset);
+        uint64_t of_set = with_outline(EMPTY_HASH, row->dataset);
         all[i] = (spelling){with_outline(of_set, row->subject), row};
     }
     qsort(all, (size_t)manifest->count, sizeof *all, compare_spellings);
@@ -74,4 +77,38 @@ bool mx_check_spelling(const mx_manifest *manifest, mx_error *error) {
         ok = all[i - 1].outline != all[i].outline || check_pair(all[i - 1].row, all[i].row, error);
     mx_free(all);
     return ok;
+}
+
+/* CASME II has "others", where SAMM has "other". */
+static uint64_t label_outline(const char *label) {
+    char stem[128];
+    snprintf(stem, sizeof stem, "%s", label);
+    char *plural = strrchr(stem, 's');
+    if (plural && plural > stem && !plural[1 + strspn(plural + 1, " .,;!?")]) *plural = '\0';
+    return with_outline(EMPTY_HASH, stem);
+}
+
+static int compare_labels(const void *first, const void *second) {
+    const spelling *a = first, *b = second;
+    const int order = a->outline == b->outline ? strcmp(a->row->label, b->row->label) : 0;
+    return order ? order : compare_spellings(first, second);
+}
+
+bool mx_warn_of_alike_labels(const mx_manifest *manifest, mx_error *error) {
+    spelling *all = mx_allocate((size_t)manifest->count, sizeof *all, error);
+    if (!all) return false;
+    for (int i = 0; i < manifest->count; i++)
+        all[i] = (spelling){label_outline(manifest->rows[i].label), &manifest->rows[i]};
+    qsort(all, (size_t)manifest->count, sizeof *all, compare_labels);
+    for (int i = 1, first = 0; i < manifest->count; i++) {
+        const mx_manifest_row *row = all[i].row;
+        if (all[i].outline != all[first].outline)
+            first = i;
+        else if (strcmp(row->label, all[i - 1].row->label) != 0)
+            mx_note("Warning: the label \"%.80s\" in row %d looks like \"%.80s\" in row %d, but "
+                    "they count as two; spell them alike if they are one",
+                    row->label, row->row, all[first].row->label, all[first].row->row);
+    }
+    mx_free(all);
+    return true;
 }

@@ -6,6 +6,7 @@
 #include "clips/labels.h"
 #include "cuda/card.h"
 #include "io/protection.h"
+#include "io/spelling.h"
 #include "job/image_views.h"
 #include "system/file.h"
 #include "system/pool.h"
@@ -62,6 +63,7 @@ bool mx_job_open(const mx_arguments *arguments, mx_job *job, mx_error *error) {
     job->recipe = mx_read_recipe_options(arguments, job->start);
     return mx_manifest_read(job->manifest_path, mx_print_error, &job->manifest, error) &&
            mx_protect_rows(&job->manifest, error) &&
+           mx_warn_of_alike_labels(&job->manifest, error) &&
            mx_examples_list(&job->manifest, &job->examples, error) && check_clips(job, error) &&
            open_backbones(values[MX_RECIPE_BACKBONES].text, job, error) &&
            mx_pool_open(arguments->threads, &job->parallel, error);

@@ -4,7 +4,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { classes, floFile } from "../support/clips.ts";
-import { microexpr, microexprFails, scratch } from "../support/index.ts";
+import { microexpr, microexprFails, program, run, scratch } from "../support/index.ts";
 import { csv, needsExcel, saveAs, type Table, workbook } from "../support/workbook.ts";
 
 const folder = scratch();
@@ -45,6 +45,20 @@ const SAVED: Record<string, string> = {
 };
 for (const [way, text] of Object.entries(SAVED))
   test(way, () => assert.deepEqual(result(text), expected));
+
+test("a label in two spellings gets a warning", () => {
+  const warnings = (labels: string[], command = ["score"]) => {
+    const table = changed((cell, column, row) => (column === 3 ? labels[row] : cell));
+    const { stderr } = run(program, [...command, saveAs("labels.csv", csv(table), folder)]);
+    return stderr.match(/the label .* looks like .* row \d/g) ?? [];
+  };
+  for (const command of [["score"], ["crossval", "--method", "flow-svm"]])
+    assert.deepEqual(warnings(["others", "others.", "others", "others."], command), [
+      'the label "others." in row 3 looks like "others" in row 2',
+    ]);
+  assert.equal(warnings(["other", "others", "no smile", "no-smile"]).length, 2);
+  assert.deepEqual(warnings(["au1", "au10", "sad", "Sad"]), []);
+});
 
 test("an Excel workbook", needsExcel, () => {
   assert.deepEqual(result(workbook([clean]), "clips.xlsx"), expected);
