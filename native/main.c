@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "system/file.h"
 #include "system/interrupt.h"
 
 #include <errno.h>
@@ -86,8 +87,11 @@ static int run(int count, char **words) {
             print_commands(stdout);
         return EXIT_DONE;
     }
-    mx_note("microexpr: there is no command \"%s\"; \"microexpr --help\" lists them%s", words[0],
-            OTHER_COMMANDS);
+    if (strchr(words[0], '.') && mx_file_exists(words[0]))
+        mx_note("microexpr: expected a command before %s, such as analyze", words[0]);
+    else
+        mx_note("microexpr: there is no command \"%s\"; \"microexpr --help\" lists them%s",
+                words[0], OTHER_COMMANDS);
     return EXIT_BAD_USAGE;
 }
 

@@ -146,6 +146,8 @@ const mx_command mx_crossval_command = {
     .min_operands = 1,
     .max_operands = 1,
     .details =
+        "MANIFEST is a CSV file with the columns subject, path and label; `dataset` writes\n"
+        "one from a public data set's sheet.\n"
         "Fits a model for each fold as `train` would, and pools the predictions. loso leaves\n"
         "out one subject, kfold several, and cross-dataset a data set. clip-kfold leaves\n"
         "out clips of people that it trains on, so its results are subject-dependent.",

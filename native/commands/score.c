@@ -107,9 +107,10 @@ static void add_settings(mx_evaluation *evaluation, const mx_arguments *argument
 
 static void warn_of_known_subjects(int known, int subjects) {
     if (known > 0)
-        mx_note("Warning: the model was trained on subjects named as %d of these %d are, so these "
-                "figures may flatter it",
-                known, subjects);
+        mx_note(
+            "Warning: %d of these %d subjects have the names of ones that the model was trained "
+            "on, so the figures may flatter it; crossval tests on unseen people",
+            known, subjects);
 }
 
 static bool report(const mx_evaluation *evaluation, const mx_value *values, FILE *page,

@@ -3,7 +3,14 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { microexpr, microexprFails, program, repository, run } from "../support/index.ts";
+import {
+  microexpr,
+  microexprFails,
+  program,
+  repository,
+  run,
+  sampleClip,
+} from "../support/index.ts";
 
 test("--version gives the package's version", () => {
   const { version } = JSON.parse(readFileSync(join(repository, "package.json"), "utf8")) as {
@@ -27,6 +34,7 @@ test("every command has help with an example, and refuses an unknown option", ()
 test("no command, or an unknown one, is bad usage", () => {
   assert.equal(microexprFails([], /Commands:/, { status: 2 }).stdout, "");
   microexprFails(["analyse"], /no command "analyse"/, { status: 2 });
+  microexprFails([sampleClip], /a command before .*sample.mp4, such as analyze/, { status: 2 });
 });
 
 test("control characters in a user's text do not reach the terminal", () => {

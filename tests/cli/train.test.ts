@@ -142,7 +142,7 @@ describe("a model of flow files", () => {
     const { stdout, stderr } = microexpr(["score", training.manifest, "--model", model]);
     assert.match(stdout, /^positive +0 +8 +0 +1\.000/m);
     assert.match(stdout, /^AU4 +8 .* brows lowered$/m);
-    assert.match(stderr, /trained on subjects named as 8 of these 8/);
+    assert.match(stderr, /8 of these 8 subjects have the names/);
     assert.match(microexpr(["info", model]).stdout, /trained on +drawn bumps\n +32 clips/);
   });
 
