@@ -33,7 +33,9 @@ function start(args: string[]): number {
   const program = join(build("native", ["mx_program"]).folder, "microexpr");
   const sample = relative(userFolder, join(repository, "samples", "sample.mp4"));
   const inputs = namesInput(args, outputOf(program, ["analyze", "--help"])) ? [] : [sample];
-  return handOver(program, ["analyze", ...inputs, ...args], userFolder);
+  const status = handOver(program, ["analyze", ...inputs, ...args], userFolder);
+  if (args.length === 0) say(`For the other commands: ${relative(userFolder, program)} --help`);
+  return status;
 }
 
 function packageOnly({ withTraining = false }): number {
