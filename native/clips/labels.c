@@ -69,6 +69,12 @@ bool mx_add_class(mx_outputs *outputs, const char *label, mx_error *error) {
 
 bool mx_row_is_flow(const mx_manifest_row *row) { return mx_path_has_extension(row->path, ".flo"); }
 
+int mx_count_flow_files(const mx_manifest *manifest) {
+    int count = 0;
+    for (int i = 0; i < manifest->count; i++) count += mx_row_is_flow(&manifest->rows[i]);
+    return count;
+}
+
 bool mx_require_frames(const mx_manifest *manifest, const char *manifest_path, mx_error *error) {
     for (int i = 0; i < manifest->count; i++)
         if (mx_row_is_flow(&manifest->rows[i]))

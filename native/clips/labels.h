@@ -34,6 +34,7 @@ static inline int mx_unit_label(const mx_action_units *units, int number) {
 }
 
 bool mx_row_is_flow(const mx_manifest_row *row);
+int mx_count_flow_files(const mx_manifest *manifest);
 /* Refuses flow files, for a network that sees only appearance. */
 bool mx_require_frames(const mx_manifest *manifest, const char *manifest_path, mx_error *error);
 

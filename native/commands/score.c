@@ -84,8 +84,7 @@ static mx_backbone_choice backbones_of(const mx_value *values) {
 }
 
 static mx_pipeline pipeline_of(const mx_model *model, mx_route route, const mx_manifest *manifest) {
-    bool has_frames = false;
-    for (int i = 0; i < manifest->count; i++) has_frames |= !mx_row_is_flow(&manifest->rows[i]);
+    const bool has_frames = mx_count_flow_files(manifest) < manifest->count;
     bool appearance = mx_model_has_stream(model, MX_STREAM_SPATIAL) &&
                       model->appearance_weight > 0 && route == MX_ROUTE_FULL && has_frames;
     return (mx_pipeline){

@@ -35,6 +35,11 @@ bool mx_outcome_prepare(const mx_study *study, const char *by_columns, mx_study_
     for (int i = 0; i < study->settings.count; i++)
         mx_list_setting(&outcome->rows->settings, study->settings.items[i].name, "%s",
                         study->settings.items[i].value);
+    /* Else the settings would name a method of flow and an apex finder that did not run on them. */
+    const int flow_files = mx_count_flow_files(&job->manifest);
+    if (flow_files > 0)
+        mx_list_setting(&outcome->rows->settings, "flowFiles",
+                        "%d (no flow was measured and no apex found for these)", flow_files);
     return true;
 }
 

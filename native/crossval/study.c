@@ -24,8 +24,7 @@ static void add_network(mx_study *study, int only_stream) {
 /* Table 6 of Ahmad et al.: each stream alone, and each network without its head. */
 static void plan_ablation(mx_study *study) {
     const mx_manifest *manifest = &study->job->manifest;
-    int flow_files = 0;
-    for (int i = 0; i < manifest->count; i++) flow_files += mx_row_is_flow(&manifest->rows[i]);
+    const int flow_files = mx_count_flow_files(manifest);
     study->heads[study->head_count++] = MX_HEAD_SOFTMAX;
     /* Of flow files alone, the first network is already that of flow. */
     if (flow_files < manifest->count) add_network(study, MX_STREAM_TEMPORAL);

@@ -136,6 +136,7 @@ test("shards give the whole run, and refuse parts that were made with other choi
   assert.ok(whole.accuracy >= 0.9, `accuracy ${whole.accuracy}`);
   const { pso, flow, apex, kernel } = whole.settings;
   assert.deepEqual([pso, flow, apex, kernel], ["10 x 100", "farneback", "dc-rois", "rational"]);
+  assert.match(whole.settings.flowFiles, /^\d+ \(no flow was measured/);
 });
 
 test("options that would do nothing are bad usage", () => {
