@@ -194,6 +194,20 @@ test("a call ends with its signal's reason, the caller's own error, or a typed o
   );
 });
 
+test("a list of one video is that video, and a page sent in a file's place is named", async () => {
+  const { frames, refusals } = await page.evaluate(async (url) => {
+    const calls = [
+      analyzer.analyze("blank.html"),
+      microexpr.createAnalyzer({ model: "blank.html" }),
+    ];
+    const refusals = await Promise.all(calls.map((call) => call.then(String, String)));
+    const { frames } = await analyzer.analyze([await (await fetch(url)).blob()]);
+    return { frames, refusals };
+  }, site.publish(sampleClip));
+  assert.equal(frames, expected.frames);
+  for (const refusal of refusals) assert.match(refusal, /blank.html: the server sent a web page/);
+});
+
 test("the package may come from another origin, as from a CDN", async (t) => {
   const cdn = await host({ "Access-Control-Allow-Origin": "*" });
   t.after(cdn.close);

@@ -171,6 +171,8 @@ test("bad frames are refused by cause, and the analyzer goes on working", async 
     [[{ ...blank, ms: 0, rotation: 45 }], "argument", /rotation/],
     [[{ ...blank, ms: 0, landmarks: [{ x: NaN, y: 0 }] }], "argument", /finite/],
     [[{ data: new Uint8Array(36000), width: 9000, height: 1, ms: 0 }], "limit", /8192/],
+    [frames.map((one) => ({ ...one, ms: one.ms / 1000 })), "argument", /0.033 apart; .* seconds/],
+    [frames.map((_, index) => ({ ...blank, ms: index / 2 })), "no-face", /no face/],
     [[0, 40].map((ms) => ({ ...blank, ms })), "no-face", /no face/],
   ];
   for (const [source, code, message] of cases) {
@@ -219,6 +221,9 @@ test("files may be given as bytes, a path or a URL, and damaged ones are refused
   const finder = join(repository, "dist/finder.gguf");
   const wasm = pathToFileURL(join(repository, "dist/microexpr.wasm"));
   assert.deepEqual(await (await createAnalyzer({ model, finder, wasm })).analyze(frames), expected);
+
+  for (const bare of [model, wasm, "mine.gguf"])
+    await assert.rejects(createAnalyzer(bare as never), refusal("argument", /as \{ model \}/));
 
   model[model.length >> 1] ^= 1;
   await assert.rejects(createAnalyzer({ model }), refusal("input", /damaged/));

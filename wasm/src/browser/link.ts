@@ -2,7 +2,7 @@
 import { openBackbones } from "../backbones.ts";
 import type { Backbones } from "../core.ts";
 import { MicroexprError, disposedError } from "../errors.ts";
-import { checkOptions, framesOnly, isFrames, refuseSource } from "../platform.ts";
+import { checkOptions, fetchFile, framesOnly, isFrames, refuseSource } from "../platform.ts";
 import { spawnWorker } from "../spawn.ts";
 import type {
   AnalyzerOptions,
@@ -22,9 +22,7 @@ type Lent = Iterator<Picture> | AsyncIterator<Picture>;
 
 async function fetchVideo(url: string | URL, signal: AbortSignal): Promise<Blob> {
   try {
-    const response = await fetch(url, { signal });
-    if (!response.ok) throw new Error(`status ${response.status}`);
-    return await response.blob();
+    return await (await fetchFile(url, signal)).blob();
   } catch (cause) {
     const message = `could not load ${String(url)}: ${(cause as Error).message}`;
     throw new MicroexprError("system", message, { cause });
@@ -71,6 +69,9 @@ export class Job {
   async open(source: unknown, { fps }: SourceOptions): Promise<void> {
     const { channel } = this.#link;
     const files = filesOf(source);
+    if (files?.length === 1 && files[0].type.startsWith("video/")) {
+      return this.open(files[0], { fps });
+    }
     if (files) return this.step(() => channel.call("openFolder", this.id, files, fps));
     if (source instanceof Blob) return this.#openVideo(source, nameOf(source) ?? null, fps);
     if (typeof source === "string" || source instanceof URL) {

@@ -9,7 +9,7 @@ const GUESSED_FPS = 30;
 
 function refusal({ format }: Undecoded): MicroexprError {
   if (!format) {
-    const message = "expected a video, such as an MP4, MOV or WebM file, but this is none";
+    const message = "expected a video, such as an MP4, MOV or WebM file, but this is another kind";
     return new MicroexprError("input", message);
   }
   return new MicroexprError(
