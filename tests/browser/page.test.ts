@@ -153,6 +153,24 @@ test("a folder of frames is asked for its rate, and put in order", async (t) => 
   assertAgree(result, nativeResult(folder, "--fps", "30"));
 });
 
+test("a GIF is shown, at the frame that is sought", async (t) => {
+  const gif = join(scratch(), "brief.gif");
+  ffmpeg(["-i", sampleClip, "-vf", "trim=1.2:1.6,setpts=PTS-STARTPTS,scale=160:-1", gif]);
+  const page = await openPage(t);
+  await page.setInputFiles("#video-input", gif);
+  await reaches(page, "done");
+  const pictures: string[] = [];
+  for (const key of ["End", "Home"]) {
+    await page.press("#scrubber", key);
+    const other = await page.waitForFunction((seen) => {
+      const canvas = document.querySelector<HTMLCanvasElement>("#screen canvas")!;
+      return canvas.width === 160 && !seen.includes(canvas.toDataURL()) && canvas.toDataURL();
+    }, pictures);
+    pictures.push(String(await other.jsonValue()));
+  }
+  assert.equal(await page.locator("#tracking path").count(), 1);
+});
+
 test("a webcam's expressions appear as they happen, and stopping lets go of it", async (t) => {
   const page = await openPage(t);
   await page.getByRole("button", { name: "Use the webcam" }).click();

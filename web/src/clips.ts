@@ -1,7 +1,7 @@
 /** The things that a visitor can have analysed. */
 import { type AnalyzeOptions, MicroexprError, type Source, orderFrames } from "microexpr";
 import { byId } from "./dom.ts";
-import { CameraPlayer, FolderPlayer, type Player, VideoPlayer } from "./players.ts";
+import { CameraPlayer, FolderPlayer, GifPlayer, type Player, VideoPlayer } from "./players.ts";
 import type { Take } from "./take.ts";
 
 export interface Clip {
@@ -12,14 +12,17 @@ export interface Clip {
   open(take: Take): Promise<{ source: Source; player: Player }>;
 }
 
-const playing = (file: Blob) => ({ source: file, player: new VideoPlayer(file) });
+function playing(file: Blob, take: Take): { source: Source; player: Player } {
+  const decodesAsGif = file.type === "image/gif" && "ImageDecoder" in window;
+  return { source: file, player: decodesAsGif ? new GifPlayer(file, take) : new VideoPlayer(file) };
+}
 
 export const sample: Clip = {
   name: "sample.mp4",
-  async open() {
+  async open(take) {
     const response = await fetch("sample.mp4");
     if (!response.ok) throw new MicroexprError("system", `the server said ${response.status}`);
-    return playing(await response.blob());
+    return playing(await response.blob(), take);
   },
 };
 
@@ -55,7 +58,7 @@ export async function clipOf(files: File[], folder?: string): Promise<Clip | und
     const videos = files.filter(({ type }) => type.startsWith("video/"));
     const [file] = videos.length > 0 ? videos : files;
     if (files.length === 1 || videos.length === 1) {
-      return { name: file.name, open: () => Promise.resolve(playing(file)) };
+      return { name: file.name, open: (take) => Promise.resolve(playing(file, take)) };
     }
     const message = `expected one video or a clip's frames, but got ${files.length} other files`;
     const open = () => Promise.reject(new MicroexprError("input", message));

@@ -37,7 +37,7 @@ function unitBars({ vocabulary }: Take, { actionUnits }: ExpressionEvent): HTMLE
 
 function cautionsOf({ uncertain, truncated, evidence }: ExpressionEvent): string {
   const cautions = [
-    uncertain && "This movement fits no label well. Speech and chewing can look like this.",
+    uncertain && "This movement fits no label well. Speech, chewing and blinks can look like this.",
     truncated && "Its end was not seen.",
     !evidence?.film.length && "Its pictures were let go of, to save memory.",
   ];

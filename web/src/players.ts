@@ -1,4 +1,4 @@
-/** What shows a clip on the stage: a video, a folder's pictures, or the camera. */
+/** What shows a clip on the stage: a video, a folder's pictures, a GIF, or the camera. */
 import { html } from "./dom.ts";
 import type { Take } from "./take.ts";
 
@@ -70,36 +70,36 @@ export class VideoPlayer implements Player {
   }
 }
 
-export class FolderPlayer implements Player {
-  readonly element = html("img", { alt: "The clip’s current frame" });
+/** Shows one picture after another, at the times that the analysis gave them. */
+abstract class StillsPlayer {
   readonly note = "";
   readonly canPlay = true;
   playing = false;
   ms = 0;
   onChange = () => {};
-  readonly #images: Blob[];
   readonly #take: Take;
   #shown = -1;
+  #loading = false;
+  #closed = false;
   #request = 0;
 
-  constructor(images: Blob[], take: Take) {
-    this.#images = images;
+  constructor(take: Take) {
     this.#take = take;
-    this.element.onload = () => this.seek(this.ms);
-    this.seek(0);
   }
 
-  get size(): [number, number] {
-    return [this.element.naturalWidth, this.element.naturalHeight];
-  }
+  protected abstract show(index: number): Promise<void>;
 
   /** Frames are skipped while one is loading; it comes back here when it has. */
   seek(ms: number): void {
     this.ms = ms;
     const index = this.#take.indexAt(ms);
-    if (index !== this.#shown && this.element.complete && index < this.#images.length) {
-      URL.revokeObjectURL(this.element.src);
-      this.element.src = URL.createObjectURL(this.#images[(this.#shown = index)]);
+    if (index !== this.#shown && !this.#loading && !this.#closed) {
+      [this.#shown, this.#loading] = [index, true];
+      // The analysis reports a picture that is damaged.
+      void Promise.allSettled([this.show(index)]).then(() => {
+        this.#loading = false;
+        this.seek(this.ms);
+      });
     }
     this.onChange();
   }
@@ -119,8 +119,64 @@ export class FolderPlayer implements Player {
   }
 
   close(): void {
+    this.#closed = true;
     cancelAnimationFrame(this.#request);
+  }
+}
+
+const FRAME_TITLE = "The clip’s current frame";
+
+export class FolderPlayer extends StillsPlayer implements Player {
+  readonly element = html("img", { alt: FRAME_TITLE });
+  readonly #images: Blob[];
+
+  constructor(images: Blob[], take: Take) {
+    super(take);
+    this.#images = images;
+    this.seek(0);
+  }
+
+  get size(): [number, number] {
+    return [this.element.naturalWidth, this.element.naturalHeight];
+  }
+
+  protected show(index: number): Promise<void> {
     URL.revokeObjectURL(this.element.src);
+    this.element.src = URL.createObjectURL(this.#images[index]);
+    return this.element.decode();
+  }
+
+  override close(): void {
+    super.close();
+    URL.revokeObjectURL(this.element.src);
+  }
+}
+
+/** A video element cannot play a GIF, and an image element cannot seek in one. */
+export class GifPlayer extends StillsPlayer implements Player {
+  readonly element = html("canvas", { role: "img", ariaLabel: FRAME_TITLE, width: 0, height: 0 });
+  readonly #decoder: ImageDecoder;
+
+  constructor(file: Blob, take: Take) {
+    super(take);
+    this.#decoder = new ImageDecoder({ type: file.type, data: file.stream() });
+    this.seek(0);
+  }
+
+  get size(): [number, number] {
+    return [this.element.width, this.element.height];
+  }
+
+  protected async show(frameIndex: number): Promise<void> {
+    const { image } = await this.#decoder.decode({ frameIndex });
+    Object.assign(this.element, { width: image.displayWidth, height: image.displayHeight });
+    this.element.getContext("2d")!.drawImage(image, 0, 0);
+    image.close();
+  }
+
+  override close(): void {
+    super.close();
+    this.#decoder.close();
   }
 }
 

@@ -52,5 +52,6 @@ export function explain(error: unknown, name: string): { title: string; message:
   const advice = error instanceof DOMException && CAMERA_ADVICE[error.name];
   if (advice) return { title: "The camera did not start", message: advice };
   const title = (error instanceof MicroexprError && TITLES[error.code]) || "Something went wrong";
-  return { title, message: `${name}: ${error instanceof Error ? error.message : String(error)}` };
+  const cause = error instanceof Error ? error.message : String(error);
+  return { title, message: cause.startsWith(`${name} is `) ? cause : `${name}: ${cause}` };
 }
