@@ -201,7 +201,9 @@ test("a list of one video is that video, and a page sent in a file's place is na
       microexpr.createAnalyzer({ model: "blank.html" }),
     ];
     const refusals = await Promise.all(calls.map((call) => call.then(String, String)));
-    const { frames } = await analyzer.analyze([await (await fetch(url)).blob()]);
+    const { frames } = await analyzer.analyze([
+      new File([await (await fetch(url)).blob()], "no-type"),
+    ]);
     return { frames, refusals };
   }, site.publish(sampleClip));
   assert.equal(frames, expected.frames);

@@ -69,7 +69,7 @@ export class Job {
   async open(source: unknown, { fps }: SourceOptions): Promise<void> {
     const { channel } = this.#link;
     const files = filesOf(source);
-    if (files?.length === 1 && files[0].type.startsWith("video/")) {
+    if (files?.length === 1 && !files[0].type.startsWith("image/")) {
       return this.open(files[0], { fps });
     }
     if (files) return this.step(() => channel.call("openFolder", this.id, files, fps));
