@@ -56,13 +56,15 @@ int main(int count, char **words) {
 
     /* The same search again, to write out what the timed one did. */
     static mx_convergence again;
+    void *chosen = new_items((size_t)width, 1);
     const mx_knn_room room = {job.search.swarm.particles, 1};
     require(mx_knn_open(&job.rows, room, mx_best_simd(), &job.knn, &error) &&
-                mx_pso(&job.search, (mx_subset_judge){judge_aloud, &job, width},
-                       new_items((size_t)width, 1), &again, &error),
+                mx_pso(&job.search, (mx_subset_judge){judge_aloud, &job, width}, chosen, &again,
+                       &error),
             error.message);
     for (int i = 0; i < again.iterations; i++)
         require(again.fitness[i] == job.selection.convergence.fitness[i], "the searches differ");
     write_floats(&ms, 1);
+    mx_free(chosen);
     return 0;
 }

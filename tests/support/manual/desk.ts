@@ -2,6 +2,7 @@
 import { copyFileSync, cpSync, linkSync, mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { referencePython } from "../../../tools/setup/conda.ts";
+import { consumerTools } from "../../../tools/setup/consumers.ts";
 import { tinyBackbones } from "../backbones.ts";
 import { makeClips, writeManifest } from "../clips.ts";
 import * as sets from "../datasets.ts";
@@ -39,7 +40,9 @@ function layManifests(desk: string): void {
 function layDataSets(desk: string): void {
   symlinkSync(sets.layCasme2(join(desk, "CASME2", "Cropped"), "cropped"), join(desk, "Cropped"));
   sets.laySamm(join(desk, "SAMM"));
-  sets.laySmic(join(desk, "SMIC_all_cropped"));
+  const smic = sets.laySmic(join(desk, "SMIC_all_cropped"));
+  // So that every fold has both classes to learn.
+  sets.layFrames(smic, "HS/s11/micro/surprise/s11_sur_01/reg_image#.bmp", 1, "bitmap");
   saveAs("CASME2-coding-20140508.xlsx", workbook([sets.casme2]), desk);
   saveAs("SAMM_Micro_FACS_Codes_v2.xlsx", workbook([sets.samm]), desk);
   saveAs("combined_3class_gt.csv", csv(sets.megc2019), desk);
@@ -81,8 +84,7 @@ function layTree(desk: string): void {
 function installPackage(desk: string): void {
   mkdirSync(join(desk, "node_modules", ".bin"), { recursive: true });
   symlinkSync(repository, join(desk, "node_modules", "microexpr"));
-  const peer = "node_modules/onnxruntime-web";
-  symlinkSync(join(repository, peer), join(desk, peer));
+  symlinkSync(join(consumerTools(), "onnxruntime-web"), join(desk, "node_modules/onnxruntime-web"));
   symlinkSync(join(repository, "dist/command/main.js"), join(desk, "node_modules/.bin/microexpr"));
 }
 
@@ -105,6 +107,7 @@ export function shell(code: string, desk: string): string {
   const env = {
     PATH: [shims, process.env.PATH].join(delimiter),
     MICROEXPR_BUILD: buildFolder,
+    OPENBLAS_NUM_THREADS: "1",
     MICROEXPR_BACKBONES: join(desk, "backbones"),
     MICROEXPR_PYTHON: referencePython(),
   };
