@@ -30,7 +30,7 @@ static float newton_step(mx_expert_scores examples, const float *weights, int ex
     double slope = PRIOR_PRECISION * (weights[expert] - 1.0 / examples.expert_count);
     double curvature = PRIOR_PRECISION;
     for (int i = 0; i < examples.count; i++) {
-        float probabilities[MX_MAX_CLASSES];
+        float probabilities[MX_MAX_CLASSES] = {0};
         mx_fuse(examples, i, weights, probabilities);
         mx_softmax(probabilities, examples.class_count, 1, probabilities);
         const float *scores = scores_of(examples, i, expert);

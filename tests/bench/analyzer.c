@@ -19,7 +19,7 @@ int main(int count, char **words) {
     require(mx_reader_open(words[1], &reading, &reader, &error), error.message);
 
     mx_model *model;
-    mx_finder *finder;
+    mx_finder *finder = NULL;
     mx_analyzer *analyzer;
     mx_settings settings = mx_default_settings();
     clock_t start = clock();

@@ -42,7 +42,7 @@ static int answer(const char *path, FILE *video) {
     (void)fclose(file);
     mx_error error;
     mx_model *model;
-    mx_finder *finder;
+    mx_finder *finder = NULL;
     mx_analyzer *analyzer;
     if (!mx_model_open(bytes, size, &model, &error) || !mx_finder_open_default(&finder, &error))
         return fail(&error);
