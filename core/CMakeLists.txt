@@ -37,7 +37,11 @@ if(vector_set STREQUAL AVX2)
                         C_VISIBILITY_PRESET hidden)
   target_sources(mx_core PRIVATE $<TARGET_OBJECTS:mx_wide_kernels>)
 endif()
-if(NOT EMSCRIPTEN)
+if(EMSCRIPTEN)
+  # A module cannot choose at run time, so the other loops may as well be vectorised too.
+  list(REMOVE_ITEM sources ${kernels})
+  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS ${vector_flags})
+else()
   # Fit to go into a shared library. Hidden symbols keep that from costing any inlining.
   set_target_properties(mx_core mx_vector_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON
                         C_VISIBILITY_PRESET hidden)

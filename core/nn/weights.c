@@ -2,12 +2,10 @@
 #include "base/scalar.h"
 #include "nn/graph.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
 static const float LARGEST_HALF = 65504;
-enum { RUN = 256 };
 
 /* Without a branch, so that compilers vectorise a loop over it. */
 static float from_half(uint16_t half) {
@@ -43,12 +41,9 @@ void mx_weights_read(const mx_weights *weights, int first, int count, float *res
         memcpy(values, bytes + (size_t)first * sizeof *values, (size_t)count * sizeof *values);
         return;
     }
-    bytes += (size_t)first * sizeof(uint16_t);
-    for (int i = 0; i < count; i++) {
-        uint16_t half;
-        memcpy(&half, bytes + (size_t)i * sizeof half, sizeof half);
-        values[i] = from_half(half);
-    }
+    bytes += (size_t)first * sizeof(uint16_t); /* a file's may not be aligned */
+    for (ptrdiff_t i = 0; i < count; i++)
+        values[i] = from_half((uint16_t)(bytes[2 * i] | bytes[2 * i + 1] << 8));
 }
 
 float mx_weights_get(const mx_weights *weights, int index) {
@@ -57,18 +52,21 @@ float mx_weights_get(const mx_weights *weights, int index) {
     return value;
 }
 
-static bool are_finite(const mx_weights *weights, int first, int count) {
-    float values[RUN];
-    int faults = 0;
-    mx_weights_read(weights, first, count, values);
-    for (int i = 0; i < count; i++) faults += !(fabsf(values[i]) <= FLT_MAX);
-    return faults == 0;
-}
-
+/* An exponent of all ones marks what is not finite, and only then does adding one to it carry. So
+ * one sum tests all the values in a word. */
 bool mx_weights_are_finite(const mx_weights *weights) {
-    for (int first = 0; first < weights->count; first += RUN)
-        if (!are_finite(weights, first, mx_min_int(RUN, weights->count - first))) return false;
-    return true;
+    bool are_halves = weights->type == MX_WEIGHTS_F16;
+    uint64_t exponents = are_halves ? 0x7c007c007c007c00 : 0x7f8000007f800000;
+    uint64_t ones = are_halves ? 0x0400040004000400 : 0x0080000000800000, sums = 0, word;
+    const uint8_t *bytes = weights->data;
+    size_t left = mx_weights_bytes(weights);
+    for (; left >= sizeof word; left -= sizeof word, bytes += sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        sums |= (word & exponents) + ones;
+    }
+    word = 0;
+    if (left > 0) memcpy(&word, bytes, left);
+    return ((sums | ((word & exponents) + ones)) & (exponents + ones)) == 0;
 }
 
 void mx_weights_set(mx_weights *weights, int index, float value) {

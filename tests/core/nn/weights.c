@@ -1,6 +1,8 @@
 #include "nn/graph.h"
 #include "support/test.h"
 
+#include <float.h>
+
 enum { LARGEST_HALF_BITS = 0x7bff, SIGN_BIT = 0x8000 };
 
 static float from_bits(int bits) {
@@ -35,10 +37,29 @@ TEST(floats_round_to_the_nearest_finite_half_and_ties_to_even) {
     assert_int_equal(to_bits(1e9F), LARGEST_HALF_BITS);
 }
 
+TEST(one_value_that_is_not_finite_is_noticed_anywhere) {
+    for (int count = 1; count < 10; count++) {
+        for (int at = 0; at <= count; at++) { /* at `count` it is past the end */
+            uint16_t halves[10];
+            float floats[10];
+            for (int i = 0; i < 10; i++) {
+                halves[i] =
+                    (uint16_t)((LARGEST_HALF_BITS + (i == at) * (1 + i % 3)) | i % 2 * SIGN_BIT);
+                floats[i] = i != at ? -FLT_MAX : i % 2 ? NAN : INFINITY;
+            }
+            const mx_weights both[] = {{MX_WEIGHTS_F16, count, halves},
+                                       {MX_WEIGHTS_F32, count, floats}};
+            for (int i = 0; i < 2; i++)
+                assert_int_equal(mx_weights_are_finite(&both[i]), at == count);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_finite_half_has_its_ieee_value_and_comes_back),
         cmocka_unit_test(floats_round_to_the_nearest_finite_half_and_ties_to_even),
+        cmocka_unit_test(one_value_that_is_not_finite_is_noticed_anywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
