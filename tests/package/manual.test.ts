@@ -23,7 +23,8 @@ const runLines: Trial = ({ code }, desk) => {
 
 const runScript: Trial = ({ code }, desk) => {
   if (code.includes("/models/")) trainWithBackbones(tinyBackbones(desk));
-  writeFileSync(join(desk, "example.mjs"), code.replace("/models/", ""));
+  const inNode = code.replace("/models/", "").replace("onnxruntime-web/wasm", "onnxruntime-web");
+  writeFileSync(join(desk, "example.mjs"), inNode);
   const surroundings = join(repository, "tests/package/manual-surroundings.ts");
   const imports = ["--import", import.meta.resolve("tsx"), "--import", surroundings];
   const { stdout } = runOk(process.execPath, [...imports, "example.mjs"], { cwd: desk });

@@ -41,10 +41,12 @@ function layDataSets(desk: string): void {
   symlinkSync(sets.layCasme2(join(desk, "CASME2", "Cropped"), "cropped"), join(desk, "Cropped"));
   sets.laySamm(join(desk, "SAMM"));
   const smic = sets.laySmic(join(desk, "SMIC_all_cropped"));
-  // So that every fold has both classes to learn.
+  // One more clip in each, so that every fold has two classes to learn.
+  const samm = [...sets.samm, ["011", "011_5_1", 90, 102, 115, "Micro - 1/2", "1+2", "Surprise"]];
+  sets.layFrames(join(desk, "SAMM"), "011/011_5_1/011_#####.jpg", 90, "grey");
   sets.layFrames(smic, "HS/s11/micro/surprise/s11_sur_01/reg_image#.bmp", 1, "bitmap");
   saveAs("CASME2-coding-20140508.xlsx", workbook([sets.casme2]), desk);
-  saveAs("SAMM_Micro_FACS_Codes_v2.xlsx", workbook([sets.samm]), desk);
+  saveAs("SAMM_Micro_FACS_Codes_v2.xlsx", workbook([samm]), desk);
   saveAs("combined_3class_gt.csv", csv(sets.megc2019), desk);
 }
 
