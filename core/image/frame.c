@@ -4,6 +4,8 @@
 
 /* Anamorphic video stays within 2:1; far past that, a tiny frame would claim a huge picture. */
 static const float MAX_PIXEL_ASPECT = 4;
+/* Past this, a double no longer holds every millisecond, and durations may overflow. */
+static const double MAX_MS = 9e15;
 
 bool mx_frame_check_size(int64_t width, int64_t height, mx_error *error) {
     if (width < 1 || height < 1)
@@ -52,8 +54,10 @@ bool mx_frame_check(const mx_frame *frame, mx_error *error) {
     if (!(aspect >= 1 / MAX_PIXEL_ASPECT && aspect <= MAX_PIXEL_ASPECT))
         return mx_fail(error, MX_ERROR_ARGUMENT, "a pixel's aspect must be from %g to %g, not %g",
                        1 / MAX_PIXEL_ASPECT, MAX_PIXEL_ASPECT, aspect);
-    if (!isfinite(frame->ms))
-        return mx_fail(error, MX_ERROR_ARGUMENT, "a frame's timestamp must be a finite number");
+    if (!(fabs(frame->ms) <= MAX_MS))
+        return mx_fail(error, MX_ERROR_ARGUMENT,
+                       "a frame's timestamp must be a finite number, within %g ms of 0, not %g",
+                       MAX_MS, frame->ms);
     return true;
 }
 

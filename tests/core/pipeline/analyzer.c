@@ -190,6 +190,8 @@ TEST(bad_frames_are_refused_and_leave_it_usable) {
     frame.landmarks = NULL;
     assert_ok(mx_analyzer_push(made.analyzer, &frame, &error));
     assert_fails(mx_analyzer_push(made.analyzer, &frame, &error), MX_ERROR_ARGUMENT, "must grow");
+    frame.ms = 1.7e308;
+    assert_fails(mx_analyzer_push(made.analyzer, &frame, &error), MX_ERROR_ARGUMENT, "timestamp");
     assert_fails(mx_analyzer_flush(made.analyzer, &error), MX_ERROR_NO_FACE, "had landmarks");
     frame = puppet_frame(&face, (puppet_pose){.ms = 200});
     for (int i = 0; i < 5; i++) face.landmarks[i].x += 1000;
