@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "nn/shapes.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MAX_WEIGHTS = MX_MAX_MODEL_BYTES / sizeof(float) };
@@ -46,8 +47,10 @@ static bool check_weights(const mx_weights *given, int64_t count, const char *na
     if (given->count != (given->data ? count : 0))
         return mx_fail(error, MX_ERROR_INPUT, "expected %d weights in its %s, got %d", (int)count,
                        name, given->data ? given->count : 0);
-    return mx_weights_are_finite(given) ||
-           mx_fail(error, MX_ERROR_INPUT, "a weight of its %s is not a finite number", name);
+    if (mx_weights_are_finite(given)) return true;
+    int at = 0;
+    while (isfinite(mx_weights_get(given, at))) at++;
+    return mx_fail(error, MX_ERROR_INPUT, "weight %d of its %s is not a finite number", at, name);
 }
 
 static bool own_weights(const mx_weights *given, int64_t count, const char *name, mx_weights *owned,

@@ -39,7 +39,7 @@ TEST(a_bad_node_is_refused_with_its_number_and_the_cause) {
         {{.op = MX_OP_DROPOUT, .drop_percent = 100}, "from 0 to 99 percent"},
         {{.op = MX_OP_PRELU, .kernel = {MX_WEIGHTS_F32, 2, values}},
          "3 weights in its kernel, got 2"},
-        {{.op = MX_OP_PRELU, .kernel = {MX_WEIGHTS_F32, 3, values}}, "a weight of its kernel"},
+        {{.op = MX_OP_PRELU, .kernel = {MX_WEIGHTS_F32, 3, values}}, "weight 1 of its kernel"},
         {{.op = MX_OP_PRELU, .kernel = {MX_WEIGHTS_TYPE_COUNT, 3, values}}, "got type 2"},
         {{.op = MX_OP_DENSE, .shape.channels = 2, .bias = {MX_WEIGHTS_F32, 1, values}}, "its bias"},
     };
