@@ -68,10 +68,14 @@ static int find_overlap(const mx_tracker *tracker, mx_face_window window, bool p
     return best;
 }
 
+/* Whether no slot but `except` has a face in this window. */
+static bool is_free(const mx_tracker *tracker, mx_face_window window, int except) {
+    return find_overlap(tracker, window, true, except, SAME_FACE_OVERLAP) < 0;
+}
+
 /* Whether the mesh just fitted is a face, and one that no other slot has. */
 static bool mesh_is_free(const mx_tracker *tracker, int slot) {
-    return mx_mesh_has_face(&tracker->mesh) &&
-           find_overlap(tracker, tracker->mesh.next, true, slot, SAME_FACE_OVERLAP) < 0;
+    return mx_mesh_has_face(&tracker->mesh) && is_free(tracker, tracker->mesh.next, slot);
 }
 
 static float round_to(float value, float step) { return roundf(value / step) * step; }
@@ -120,10 +124,6 @@ static int count_present(const mx_tracker *tracker) {
     return count;
 }
 
-static bool is_new(const mx_tracker *tracker, mx_face_window window) {
-    return find_overlap(tracker, window, true, -1, SAME_FACE_OVERLAP) < 0;
-}
-
 static bool take_largest(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
     tracker->mesh.presence = 0;
     if (!mx_search_follow(tracker->search, frame, &tracker->mesh, error)) return false;
@@ -142,7 +142,7 @@ static bool sweep(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
     bool was_crowded = tracker->crowded;
     tracker->crowded = false;
     for (int i = 0; i < found.count && !tracker->crowded; i++) {
-        if (!is_new(tracker, found.windows[i])) continue;
+        if (!is_free(tracker, found.windows[i], -1)) continue;
         if (!mx_search_settle(tracker->search, frame, found.windows[i], &tracker->mesh, error))
             return false;
         if (!mesh_is_free(tracker, -1)) continue;
@@ -170,7 +170,7 @@ static bool glance(mx_tracker *tracker, const mx_frame *frame, bool sweep_due, m
     tracker->glance_ms = frame->ms;
     if (!mx_search_detect(tracker->search, frame, &changed, &found, error)) return false;
     for (int i = 0; i < found.count; i++)
-        if (is_new(tracker, found.windows[i])) return sweep(tracker, frame, error);
+        if (is_free(tracker, found.windows[i], -1)) return sweep(tracker, frame, error);
     return true;
 }
 
