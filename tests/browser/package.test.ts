@@ -194,6 +194,22 @@ test("a call ends with its signal's reason, the caller's own error, or a typed o
   );
 });
 
+test("an option that a call does not have is refused", async () => {
+  const refusals = await page.evaluate(async () => {
+    const [motion, image] = [await microexpr.createMotion(), new ImageData(32, 32)];
+    const stray = { stray: 1 } as never;
+    const calls: Promise<unknown>[] = [
+      ...[microexpr.createAnalyzer(stray), analyzer.analyze([], stray)],
+      ...[microexpr.createMotion(stray), motion.flow(image, image, stray)],
+      motion.magnify([], stray).next(),
+    ];
+    return Promise.all(calls.map((call) => call.then(String, String))).finally(() =>
+      motion.dispose(),
+    );
+  });
+  for (const refusal of refusals) assert.match(refusal, /has no option "stray"/);
+});
+
 test("a list of one video is that video, and a page sent in a file's place is named", async () => {
   const { frames, refusals } = await page.evaluate(async (url) => {
     const calls = [

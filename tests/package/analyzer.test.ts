@@ -4,7 +4,14 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { MicroexprError, type Progress, type TimedFrame, createAnalyzer } from "microexpr";
+import {
+  MicroexprError,
+  type Progress,
+  type TimedFrame,
+  createAnalyzer,
+  createMotion,
+} from "microexpr";
+import { train } from "microexpr/train";
 import { assertAgree } from "../support/agreement.ts";
 import { ffmpeg, repository, runOk, sampleClip, scratch } from "../support/index.ts";
 
@@ -229,6 +236,24 @@ test("files may be given as bytes, a path or a URL, and damaged ones are refused
   await assert.rejects(createAnalyzer({ model }), refusal("input", /damaged/));
   await assert.rejects(createAnalyzer({ model: "absent.gguf" }), refusal("system", /absent\.gguf/));
   await assert.rejects(createAnalyzer({ wasm: model }), refusal("unavailable", /microexpr\.wasm/));
+});
+
+test("an option that a call does not have is refused, with the call that has it", async () => {
+  const motion = await createMotion();
+  const cases: [(options: never) => Promise<unknown>, unknown, RegExp][] = [
+    [createAnalyzer, { single: true }, /createAnalyzer has no option "single"; .* to analyze$/],
+    [createMotion, { factor: 5 }, /"factor"; it belongs to magnify$/],
+    [(given) => analyzer.analyze([], given), { model: "a" }, /to createAnalyzer and train$/],
+    [(given) => analyzer.analyze([], given), { onprogress() {} }, /it has .* onProgress$/],
+    [(given) => analyzer.analyze([], given), true, /such as \{ single \}, but got Boolean/],
+    [(given) => motion.flow(blank, blank, given), { winsize: 9 }, /it has .* window/],
+    [(given) => motion.magnify([], given).next(), { method: "tvl1" }, /to flow$/],
+    [(given) => train([], given), { evidence: true }, /to createAnalyzer$/],
+  ];
+  for (const [call, options, message] of cases) {
+    await assert.rejects(call(options as never), refusal("argument", message));
+  }
+  await createMotion({ model: undefined } as never);
 });
 
 test("once disposed of, an analyzer refuses every call, and ends one that is running", async () => {

@@ -2,6 +2,7 @@
 import { loadFiles } from "./assets.ts";
 import { type BackboneRecord, type Backbones, Core, type Vocabulary } from "./core.ts";
 import { MicroexprError, disposedError, settle } from "./errors.ts";
+import { checkOptions } from "./options.ts";
 import { Deferred, type OpenSource, type Platform, loaded, openSource } from "./platform.ts";
 import { type Findings, Stream } from "./stream.ts";
 import type {
@@ -52,6 +53,7 @@ export class LocalAnalyzer implements Analyzer {
     platform: Platform,
     openBackbones: BackboneOpener,
   ): Promise<LocalAnalyzer> {
+    checkOptions("createAnalyzer", options);
     const files = await loadFiles(options, platform);
     const core = await Core.load(files.wasm);
     const vocabulary = core.openNetworks(files);
@@ -78,6 +80,7 @@ export class LocalAnalyzer implements Analyzer {
 
   async analyze(source: Source, options: AnalyzeOptions = {}): Promise<Result> {
     this.#usableCore();
+    checkOptions("analyze", options);
     return this.run(await openSource(source, options, this.#platform), options);
   }
 

@@ -39,10 +39,6 @@ export function loadWasm({ wasm }: MotionOptions, platform: Reader): Promise<Uin
 }
 
 export async function loadFiles(options: AnalyzerOptions, platform: Reader): Promise<CoreFiles> {
-  // Taken as options, these have none, and the default model would answer in place of the caller's.
-  if (typeof options === "string" || options instanceof URL || isBytes(options as Asset)) {
-    throw new MicroexprError("argument", "expected options; give a model as { model }");
-  }
   const [wasm, model, finder] = await Promise.all([
     loadWasm(options, platform),
     bytesOf(options.model ?? new URL("./default.gguf", import.meta.url), platform),

@@ -19,6 +19,10 @@ export function errorOfStatus(status: number, message: string): MicroexprError {
   return new MicroexprError(CODES[status - 1], message);
 }
 
+/** Such as "Number" or "ArrayBuffer", for a message that says what came. */
+export const kindOf = (value: unknown) =>
+  Object.prototype.toString.call(value).slice("[object ".length, -1);
+
 export function disposedError(): MicroexprError {
   return new MicroexprError("argument", "this object was disposed of; create another");
 }

@@ -3,6 +3,7 @@ import { loadWasm } from "./assets.ts";
 import { Block, Core } from "./core.ts";
 import { MicroexprError, disposedError, settle } from "./errors.ts";
 import { describeFrame } from "./frame.ts";
+import { FARNEBACK, checkOptions } from "./options.ts";
 import { type OpenSource, type Platform, loaded, openSource } from "./platform.ts";
 import type {
   Flow,
@@ -17,9 +18,8 @@ import type {
 
 export type Magnified = ReturnType<Motion["magnify"]>;
 
-/** In the order of `mx_flow_method`, and of `start_flow`'s arguments. */
+/** In the order of `mx_flow_method`. */
 const FLOW_METHODS = ["tvl1", "farneback"];
-const FARNEBACK = ["scale", "levels", "window", "iterations", "neighbourhood", "sigma"] as const;
 
 function flowSettings(options: FlowOptions): [method: number, ...farneback: number[]] {
   const { method = "tvl1" } = options;
@@ -39,6 +39,7 @@ export class LocalMotion implements Motion {
   #core: Core | undefined;
 
   static async create(options: MotionOptions, platform: Platform): Promise<LocalMotion> {
+    checkOptions("createMotion", options);
     return new LocalMotion(await Core.load(await loadWasm(options, platform)), platform);
   }
 
@@ -49,6 +50,7 @@ export class LocalMotion implements Motion {
 
   flow(first: Picture, second: Picture, options: FlowOptions = {}): Promise<Flow> {
     return settle(() => {
+      checkOptions("flow", options);
       const settings = flowSettings(options);
       const core = this.#usableCore();
       const { exports } = core;
@@ -69,6 +71,7 @@ export class LocalMotion implements Motion {
 
   async *magnify(source: Source, options: MagnifyOptions = {}): Magnified {
     this.#usableCore();
+    checkOptions("magnify", options);
     yield* this.run(await openSource(source, options, this.#platform), options);
   }
 

@@ -1,5 +1,5 @@
 /** What differs between Node and a browser: how files are fetched, and how a source is decoded. */
-import { MicroexprError } from "./errors.ts";
+import { MicroexprError, kindOf } from "./errors.ts";
 import { fieldsOf } from "./frame.ts";
 import type { Frame, Frames, SourceOptions, TimedFrame } from "./types.ts";
 
@@ -64,8 +64,8 @@ export async function download(url: string | URL): Promise<Uint8Array> {
 }
 
 export function refuseSource(expected: string, source: unknown): Promise<never> {
-  const kind = Object.prototype.toString.call(source).slice("[object ".length, -1);
-  return Promise.reject(new MicroexprError("argument", `expected ${expected}, but got ${kind}`));
+  const message = `expected ${expected}, but got ${kindOf(source)}`;
+  return Promise.reject(new MicroexprError("argument", message));
 }
 
 export function isFrames(source: unknown): source is Frames {
@@ -73,7 +73,7 @@ export function isFrames(source: unknown): source is Frames {
   return Symbol.iterator in source || Symbol.asyncIterator in source;
 }
 
-export function checkOptions({ fps, signal }: SourceOptions): void {
+export function checkSourceOptions({ fps, signal }: SourceOptions): void {
   signal?.throwIfAborted();
   if (fps === undefined) return;
   if (fps > 0) return checkRate(Number(fps));
@@ -98,7 +98,7 @@ export async function openSource(
   options: SourceOptions,
   platform: Platform,
 ): Promise<OpenSource> {
-  checkOptions(options);
+  checkSourceOptions(options);
   if (!isFrames(source)) return platform.open(source, options);
   const totalFrames = Array.isArray(source) ? source.length : undefined;
   const frames = source as OpenSource["frames"]; // each is checked as it is used

@@ -2,7 +2,7 @@
 import { openBackbones } from "../backbones.ts";
 import type { Backbones } from "../core.ts";
 import { MicroexprError, disposedError } from "../errors.ts";
-import { checkOptions, fetchFile, framesOnly, isFrames, refuseSource } from "../platform.ts";
+import { checkSourceOptions, fetchFile, framesOnly, isFrames, refuseSource } from "../platform.ts";
 import { spawnWorker } from "../spawn.ts";
 import type {
   AnalyzerOptions,
@@ -172,7 +172,7 @@ export class Link {
 
   /** The caller ends it. */
   startJob(options: SourceOptions): Job {
-    checkOptions(options);
+    checkSourceOptions(options);
     const job = new Job(this, this.#nextId++, options.signal);
     this.jobs.set(job.id, job);
     return job;

@@ -2,6 +2,7 @@
 import { isBytes, loadFiles, loadWasm } from "../assets.ts";
 import type { CoreFiles, Vocabulary } from "../core.ts";
 import type { Magnified } from "../motion.ts";
+import { checkOptions } from "../options.ts";
 import { framesOnly } from "../platform.ts";
 import type {
   AnalyzeOptions,
@@ -26,7 +27,8 @@ export class RemoteAnalyzer implements Analyzer {
   readonly actionUnits: Vocabulary["actionUnits"];
   readonly #link: Link;
 
-  static create(options: AnalyzerOptions): Promise<Analyzer> {
+  static async create(options: AnalyzerOptions): Promise<Analyzer> {
+    checkOptions("createAnalyzer", options);
     const { sensitivity, evidence } = options;
     return Link.open(options, async (link) => {
       const files = await loadFiles(options, framesOnly);
@@ -49,6 +51,7 @@ export class RemoteAnalyzer implements Analyzer {
   }
 
   async analyze(source: Source, options: AnalyzeOptions = {}): Promise<Result> {
+    checkOptions("analyze", options);
     const { single, landmarks, onProgress } = options;
     const job = this.#link.startJob(options);
     job.onProgress = onProgress;
@@ -88,7 +91,8 @@ export class RemoteAnalyzer implements Analyzer {
 export class RemoteMotion implements Motion {
   readonly #link: Link;
 
-  static create(options: MotionOptions): Promise<Motion> {
+  static async create(options: MotionOptions): Promise<Motion> {
+    checkOptions("createMotion", options);
     return Link.open(options, async (link) => {
       await link.channel.call("startMotion", await loadWasm(options, framesOnly));
       return new RemoteMotion(link);
@@ -100,11 +104,13 @@ export class RemoteMotion implements Motion {
   }
 
   async flow(first: Picture, second: Picture, options: FlowOptions = {}): Promise<Flow> {
+    checkOptions("flow", options);
     const { channel, capturer } = this.#link;
     return channel.call("flow", options, capturer.capture(first), capturer.capture(second));
   }
 
   async *magnify(source: Source, options: MagnifyOptions = {}): Magnified {
+    checkOptions("magnify", options);
     const { factor, lowHz, highHz } = options;
     const job = this.#link.startJob(options);
     const next = () => this.#link.channel.call("nextMagnified", job.id, { factor, lowHz, highHz });

@@ -2,6 +2,7 @@
 import { bytesOf } from "../assets.ts";
 import { MicroexprError } from "../errors.ts";
 import { type BareExports, Instance, type Pointer } from "../instance.ts";
+import { checkOptions } from "../options.ts";
 import type { Platform } from "../platform.ts";
 import type { Asset } from "../types.ts";
 
@@ -79,9 +80,11 @@ function fit(trainer: Instance<Exports>, base: Uint8Array, examples: readonly Ex
 
 export async function teach(
   examples: readonly Example[],
-  { model, wasm, signal }: TrainOptions,
+  options: TrainOptions,
   platform: Pick<Platform, "read">,
 ): Promise<Uint8Array<ArrayBuffer>> {
+  checkOptions("train", options);
+  const { model, wasm, signal } = options;
   signal?.throwIfAborted();
   if (!(examples instanceof Array)) {
     throw new MicroexprError("argument", "expected an array of examples, each { features, label }");
