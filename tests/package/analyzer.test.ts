@@ -65,6 +65,19 @@ test("pushing frames gives the events that analyze does, again after a flush or 
   }
 });
 
+test("a push that is refused names its own cause, and leaves no trace", async () => {
+  const landmarks = [{ x: NaN, y: 0 }];
+  await assert.rejects(analyzer.push({ ...frames[0], landmarks }, 0), /finite/);
+  await analyzer.push(frames[0], 0);
+  assert.equal((await analyzer.faces()).length, 1);
+  for (let ms = 1; ms <= 12; ms++) await analyzer.push(frames[0], ms);
+  await assert.rejects(analyzer.push(frames[0], 1), /timestamps must grow/);
+  await analyzer.reset();
+  const inSeconds = frames.slice(0, 11).map(({ ms }) => analyzer.push(blank, ms / 1000));
+  await assert.rejects(Promise.all(inSeconds), /seconds, multiply/);
+  await analyzer.reset();
+});
+
 test("analyses that overlap do not disturb each other", async () => {
   async function* stream() {
     yield* frames;
@@ -179,6 +192,8 @@ test("bad frames are refused by cause, and the analyzer goes on working", async 
     [[{ ...blank, ms: 0, landmarks: [{ x: NaN, y: 0 }] }], "argument", /finite/],
     [[{ data: new Uint8Array(36000), width: 9000, height: 1, ms: 0 }], "limit", /8192/],
     [frames.map((one) => ({ ...one, ms: one.ms / 1000 })), "argument", /0.033 apart; .* seconds/],
+    [frames.map((_, at) => ({ ...blank, ms: at * 33333 })), "argument", /33000 apart; .* microsec/],
+    [[{ ...blank, ms: 0, landmarks: new Array(68) }], "argument", /finite/],
     [frames.map((_, index) => ({ ...blank, ms: index / 2 })), "no-face", /no face/],
     [[0, 40].map((ms) => ({ ...blank, ms })), "no-face", /no face/],
   ];

@@ -87,6 +87,10 @@ test("bad input is refused by cause", async () => {
   await assert.rejects(motion.flow(frame, frame, endless), /window to be from 3 to 255/);
   await assert.rejects(motion.magnify([{ ...frame, ms: undefined }]).next(), /timestamp/);
   await assert.rejects(motion.magnify([frame], { lowHz: 9 }).next(), { code: "argument" });
+  const inSeconds = motion.magnify(
+    Array.from({ length: 11 }, (_, at) => ({ ...frame, ms: at / 30 })),
+  );
+  await assert.rejects(Promise.all(Array.from({ length: 11 }, () => inSeconds.next())), /seconds/);
   const disposed = await createMotion();
   disposed.dispose();
   await assert.rejects(disposed.flow(frame, frame), /disposed/);

@@ -3,6 +3,7 @@ import { loadFiles } from "./assets.ts";
 import { type BackboneRecord, type Backbones, Core, type Vocabulary } from "./core.ts";
 import { MicroexprError, disposedError, settle } from "./errors.ts";
 import { checkOptions } from "./options.ts";
+import { Pace } from "./pace.ts";
 import { Deferred, type OpenSource, type Platform, loaded, openSource } from "./platform.ts";
 import { type Findings, Stream } from "./stream.ts";
 import type {
@@ -47,6 +48,7 @@ export class LocalAnalyzer implements Analyzer {
   readonly #backbones: Backbones | undefined;
   #core: Core | undefined;
   #live: Stream | undefined;
+  #livePace = new Pace();
 
   static async create(
     options: AnalyzerOptions,
@@ -86,8 +88,9 @@ export class LocalAnalyzer implements Analyzer {
 
   async push(picture: Picture, ms: number): Promise<ExpressionEvent[]> {
     const frame = picture as Frame; // the stream refuses anything else
-    this.#live ??= this.#openStream(false, !frame?.landmarks);
-    return (await this.#live.push(frame, ms)).events;
+    if (!this.#live) this.#livePace = new Pace();
+    this.#livePace.check(ms);
+    return (await (this.#live?.push(frame, ms) ?? this.#startLive(frame, ms))).events;
   }
 
   faces(): Promise<Face[]> {
@@ -133,6 +136,19 @@ export class LocalAnalyzer implements Analyzer {
     return new Stream(this.#usableCore(), this, settings);
   }
 
+  /** A first frame that is refused must not decide whether faces are searched for. */
+  #startLive(frame: Frame, ms: number): Findings | Promise<Findings> {
+    const stream = this.#openStream(false, !frame?.landmarks);
+    try {
+      const found = stream.push(frame, ms);
+      this.#live = stream;
+      return found;
+    } catch (error) {
+      stream.close();
+      throw error;
+    }
+  }
+
   async run({ name, frames, totalFrames }: OpenSource, options: AnalyzeOptions): Promise<Result> {
     const { single = false, landmarks, signal, onProgress } = options;
     const found: Findings = { unjudged: [], events: [] };
@@ -140,6 +156,7 @@ export class LocalAnalyzer implements Analyzer {
       found.unjudged.push(...unjudged);
       found.events.push(...events);
     };
+    const pace = new Pace();
     let stream: Stream | undefined;
     let count = 0;
     let sliceStartMs = performance.now();
@@ -148,6 +165,7 @@ export class LocalAnalyzer implements Analyzer {
         this.#usableCore();
         signal?.throwIfAborted();
         const isDeferred = frame instanceof Deferred;
+        if (!isDeferred) pace.check(frame?.ms);
         stream ??= this.#openStream(single, !landmarks && (isDeferred || !frame?.landmarks));
         const points = landmarks?.[landmarks.length === 1 ? 0 : count] ?? undefined;
         const passed = isDeferred && stream.passOver(frame.ms, Boolean(points));

@@ -106,7 +106,7 @@ export function describeFrame({ exports }: Core, frame: Frame, room: Block): voi
 /** Points as C holds them. */
 export function packPoints(points: readonly Point[]): Uint8Array {
   const isPoint = (point?: Point) => Number.isFinite(point?.x) && Number.isFinite(point?.y);
-  if (!(points instanceof Array) || !points.every(isPoint)) {
+  if (!(points instanceof Array) || ![...points].every(isPoint)) {
     refuse("expected a frame's landmarks as an array of { x, y }, with finite numbers of pixels");
   }
   return new Uint8Array(Float32Array.from(points.flatMap(({ x, y }) => [x, y])).buffer);

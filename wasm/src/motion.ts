@@ -4,7 +4,8 @@ import { Block, Core } from "./core.ts";
 import { MicroexprError, disposedError, settle } from "./errors.ts";
 import { describeFrame } from "./frame.ts";
 import { FARNEBACK, checkOptions } from "./options.ts";
-import { type OpenSource, type Platform, loaded, openSource } from "./platform.ts";
+import { Pace } from "./pace.ts";
+import { Deferred, type OpenSource, type Platform, loaded, openSource } from "./platform.ts";
 import type {
   Flow,
   FlowOptions,
@@ -80,10 +81,12 @@ export class LocalMotion implements Motion {
     const core = this.#usableCore();
     const { exports } = core;
     const room = new Block(core);
+    const pace = new Pace();
     let job = 0;
     try {
       for await (const frame of frames) {
         signal?.throwIfAborted();
+        if (!(frame instanceof Deferred)) pace.check(frame?.ms);
         const picture = await loaded(frame);
         describeFrame(this.#usableCore(), picture, room);
         job ||= core.check(exports.open_magnifier(factor, lowHz, highHz));

@@ -1,10 +1,8 @@
 /** One run of frames through the core's analyzer. A frame is taken in before its call returns. */
 import { type Backbones, Block, type Core, type Vocabulary } from "./core.ts";
-import { MicroexprError } from "./errors.ts";
 import { evidenceOf } from "./evidence.ts";
 import { describeFrame, packPoints } from "./frame.ts";
 import type { Pointer } from "./instance.ts";
-import { MIN_INTERVAL_MS } from "./platform.ts";
 import type { ExpressionEvent, Face, Frame, Reason, Result } from "./types.ts";
 
 export interface StreamSettings {
@@ -21,8 +19,6 @@ export type Findings = Pick<Result, "unjudged" | "events">;
 export const KINDS = [null, "micro", "macro"] as const;
 const EVENT_FIELDS = 11;
 const FACE_FIELDS = 11;
-/** Enough that a few frames which arrive together do not look like a wrong unit of time. */
-const FRAMES_TO_JUDGE_PACE = 10;
 
 /** To as many decimals as the command line prints. */
 const roundProbability = (value: number) => Math.round(value * 1e4) / 1e4;
@@ -36,8 +32,6 @@ export class Stream {
   readonly #backbones: Backbones | undefined;
   #turn: Promise<unknown> = Promise.resolve();
   #closed = false;
-  #pushed = 0;
-  #firstMs = NaN;
 
   constructor(core: Core, vocabulary: Vocabulary, settings: StreamSettings) {
     const { single, findsFaces, evidence } = settings;
@@ -56,9 +50,7 @@ export class Stream {
     describeFrame(this.#core, frame, this.#pixels);
     if (landmarks)
       exports.set_landmarks(this.#points.fill(packPoints(landmarks)), landmarks.length);
-    this.#checkPace(ms);
     this.#core.check(exports.push_frame(this.#handle, ms));
-    if (this.#pushed++ === 0) this.#firstMs = ms;
     return this.#finish();
   }
 
@@ -96,15 +88,6 @@ export class Stream {
     this.#core.exports.close_stream(this.#handle);
     this.#pixels.release();
     this.#points.release();
-  }
-
-  /** A video element tells its time in seconds. Taken as ms, they would give no event, silently. */
-  #checkPace(ms: number): void {
-    const intervalMs = (ms - this.#firstMs) / this.#pushed;
-    const isTooFast = intervalMs > 0 && intervalMs < MIN_INTERVAL_MS / 2;
-    if (this.#pushed < FRAMES_TO_JUDGE_PACE || !isTooFast) return;
-    const problem = `expected times in milliseconds, but frames are ${intervalMs.toPrecision(2)} apart`;
-    throw new MicroexprError("argument", `${problem}; if that is in seconds, multiply by 1000`);
   }
 
   /** Calls that wait for backbones end in the order in which they were made. */
