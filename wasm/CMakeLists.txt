@@ -24,8 +24,9 @@ add_core_module(mx_relaxed_module microexpr-relaxed $<TARGET_OBJECTS:mx_relaxed_
 add_dependencies(mx_module mx_relaxed_module) # the package always ships both
 
 # The command line's rules for files. The package holds them as text, so they must be small.
-add_executable(mx_rules_module rules.c ../native/io/csv_writer.c ../native/io/ending.c
-               ../native/io/sequence.c ../native/report/csv_table.c ../native/system/name_order.c)
+add_executable(mx_rules_module rules.c video.c ../native/io/csv_writer.c ../native/io/ending.c
+               ../native/io/sequence.c ../native/io/video_rules.c ../native/report/csv_table.c
+               ../native/system/name_order.c)
 target_include_directories(mx_rules_module PRIVATE ../native)
 target_compile_definitions(mx_rules_module PRIVATE _XOPEN_SOURCE=700)
 target_compile_options(mx_rules_module PRIVATE -Oz)

@@ -1,56 +1,43 @@
 /* The command line's rules for files, for JavaScript (src/rules.ts): the order of a folder's
- * frames, whether a video is whole, and results as CSV. An instance serves one task, and is then
- * dropped with all that it has allocated. */
+ * frames, and results as CSV. An instance serves one task, and is then dropped with all that it has
+ * allocated. */
+#include "rules.h"
+
 #include "base/memory.h"
 #include "io/csv_writer.h"
-#include "io/ending.h"
 #include "io/sequence.h"
 #include "report/csv_table.h"
 
-#include "export.h"
-
 #include <string.h>
 
-static mx_error error;
+mx_error rules_error;
 
-MX_EXPORT(int, error_status, void) { return (int)error.status; }
-MX_EXPORT(const char *, error_message, void) { return error.message; }
-MX_EXPORT(void *, allocate, size_t bytes) { return mx_allocate(bytes, 1, &error); }
+MX_EXPORT(int, error_status, void) { return (int)rules_error.status; }
+MX_EXPORT(const char *, error_message, void) { return rules_error.message; }
+MX_EXPORT(void *, allocate, size_t bytes) { return mx_allocate(bytes, 1, &rules_error); }
 
 static mx_sequence_item *images;
 
 /* Each name follows the zero that ends the one before. */
 MX_EXPORT(bool, arrange_images, const char *names, int count) {
-    images = mx_allocate((size_t)count, sizeof *images, &error);
+    images = mx_allocate((size_t)count, sizeof *images, &rules_error);
     if (!images) return false;
     for (int place = 0; place < count; place++, names += strlen(names) + 1)
         images[place] = (mx_sequence_item){.name = names, .place = place};
-    return mx_sequence_arrange(images, count, &error);
+    return mx_sequence_arrange(images, count, &rules_error);
 }
 
 MX_EXPORT(int, image_place, int index) { return images[index].place; }
 MX_EXPORT(double, image_tick, int index) { return images[index].tick; }
 MX_EXPORT(double, pair_fps, void) { return MX_PAIR_FPS; }
 
-__attribute__((import_module("env"), import_name("read_video"))) void
-read_video(double at, uint8_t *bytes, int count);
-
-static bool read_from_host(void *context, int64_t at, uint8_t *bytes, int count) {
-    (void)context;
-    read_video((double)at, bytes, count);
-    return true;
-}
-
-MX_EXPORT(bool, check_ending, double size) {
-    return mx_check_ending(&(mx_video_bytes){(int64_t)size, read_from_host, NULL}, &error);
-}
-
 static mx_csv_table table = {.write_text = mx_csv_write_text};
 static char *csv;
 static size_t csv_size;
 
 static bool has_room(int count, int most) {
-    return count < most || mx_fail(&error, MX_ERROR_ARGUMENT, "expected a model's own classes");
+    return count < most ||
+           mx_fail(&rules_error, MX_ERROR_ARGUMENT, "expected a model's own classes");
 }
 
 MX_EXPORT(bool, add_class, const char *name) {
@@ -65,7 +52,9 @@ MX_EXPORT(bool, add_action_unit, int number) {
     return true;
 }
 
-static bool fail_csv(void) { return mx_fail(&error, MX_ERROR_MEMORY, "no memory for the CSV"); }
+static bool fail_csv(void) {
+    return mx_fail(&rules_error, MX_ERROR_MEMORY, "no memory for the CSV");
+}
 
 MX_EXPORT(bool, start_csv, const char *input) {
     table.input = input;
@@ -99,7 +88,8 @@ MX_EXPORT(bool, write_unjudged, int face, const char *words, double from_ms, dou
         mx_csv_table_unjudged(&table, &(mx_unjudged){face, reason, from_ms, to_ms});
         return true;
     }
-    return mx_fail(&error, MX_ERROR_ARGUMENT, "expected a result's reason, but got %s", words);
+    return mx_fail(&rules_error, MX_ERROR_ARGUMENT, "expected a result's reason, but got %s",
+                   words);
 }
 
 MX_EXPORT(const char *, finish_csv, void) {

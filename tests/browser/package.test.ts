@@ -226,6 +226,12 @@ test("a list of one video is that video, and a page sent in a file's place is na
   for (const refusal of refusals) assert.match(refusal, /blank.html: the server sent a web page/);
 });
 
+test("of several video streams, the largest is read", async () => {
+  const small = ["-f", "lavfi", "-i", "color=s=64x64:d=0.1", "-map", "1", "-map", "0"];
+  const clip = recodedSample("two-streams.mp4", ...small, "-t", "0.1", ...VP9);
+  assert.equal((await analyze(clip)).framesWithFace, 3);
+});
+
 test("the package may come from another origin, as from a CDN", async (t) => {
   const cdn = await host({ "Access-Control-Allow-Origin": "*" });
   t.after(cdn.close);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -14,6 +14,7 @@ import {
 import { train } from "microexpr/train";
 import { assertAgree } from "../support/agreement.ts";
 import { ffmpeg, repository, runOk, sampleClip, scratch } from "../support/index.ts";
+import { VP9, recodedSample } from "../support/sample.ts";
 
 function decodeSample(): TimedFrame[] {
   const [stream] = JSON.parse(
@@ -229,6 +230,14 @@ test("transport streams of two shapes may be joined, but not damaged", async () 
   const bytes = readFileSync(wide);
   writeFileSync(wide, Buffer.concat([bytes.subarray(0, 20 * 188), bytes.subarray(30 * 188)]));
   await assert.rejects(analyzer.analyze(wide), refusal("input", /damaged/));
+});
+
+test("a clock that starts again goes on from where it was", { timeout: 60_000 }, async () => {
+  const IVF_HEADER_BYTES = 32;
+  const path = recodedSample("joined.ivf", "-frames:v", "6", ...VP9);
+  appendFileSync(path, readFileSync(path).subarray(IVF_HEADER_BYTES));
+  const { frames: count, durationMs } = await analyzer.analyze(path);
+  assert.deepEqual([count, durationMs], [12, 400]);
 });
 
 test("without ffmpeg, a video gets a message that says so", async (t) => {

@@ -1,28 +1,9 @@
 /** What differs between Node and a browser: how files are fetched, and how a source is decoded. */
+import { download } from "./download.ts";
 import { MicroexprError, kindOf } from "./errors.ts";
 import { fieldsOf } from "./frame.ts";
 import type { Frame, Frames, SourceOptions, TimedFrame } from "./types.ts";
-
-const [MIN_FPS, MAX_FPS] = [1, 2000];
-
-/** A coarse clock gives neighbours one time. */
-export const MIN_INTERVAL_MS = 1000 / MAX_FPS;
-
-/** Sizes are rounded to whole blocks, so the same view comes with slightly different shapes. */
-export const SHAPE_TOLERANCE = 0.03;
-
-export const ONE_PICTURE =
-  "this is a single picture, and a movement needs at least two: " +
-  "give a video, or a folder with a neutral face and then the expression";
-export const ONLY_AUDIO = "this file has only audio; a video of a face is needed";
-export const needsRate = (what: string) =>
-  `${what} does not say how fast its frames were recorded; give the rate, such as { fps: 30 }`;
-
-export function checkRate(fps: number): void {
-  if (fps >= MIN_FPS && fps <= MAX_FPS) return;
-  const problem = `${+fps.toPrecision(6)} frames a second is outside the limits of ${MIN_FPS} to ${MAX_FPS}`;
-  throw new MicroexprError("limit", `${problem}; if that rate is wrong, give the true one as fps`);
-}
+import { checkRate } from "./video-rules.ts";
 
 /** A frame whose pixels take work to get, which is saved if it is only counted. */
 export class Deferred {
@@ -46,21 +27,6 @@ export interface Platform {
   read(location: string | URL): Promise<Uint8Array>;
   /** Opens any source but an iterable of frames, or refuses it. */
   open(source: unknown, options: SourceOptions): Promise<OpenSource>;
-}
-
-/** The server of a single-page app, such as Vite's, answers a wrong path with its page. */
-export async function fetchFile(url: string | URL, signal?: AbortSignal): Promise<Response> {
-  const response = await fetch(url, { signal });
-  if (!response.ok) throw new Error(`status ${response.status}`);
-  const saysHtml = response.headers.get("Content-Type")?.startsWith("text/html");
-  if (saysHtml && /^\s*</.test(await response.clone().text())) {
-    throw new Error("the server sent a web page in its place; check the path");
-  }
-  return response;
-}
-
-export async function download(url: string | URL): Promise<Uint8Array> {
-  return new Uint8Array(await (await fetchFile(url)).arrayBuffer());
 }
 
 export function refuseSource(expected: string, source: unknown): Promise<never> {

@@ -1,4 +1,4 @@
-/** The command line's rules for files (../rules.c). They are small enough to need no loading. */
+/** The command line's rules for files (../rules.c, ../video.c), small enough to need no loading. */
 import { type BareExports, Instance, type Pointer } from "./instance.ts";
 import compiled from "./rules-wasm.js";
 
@@ -7,7 +7,6 @@ interface Exports extends BareExports {
   image_place(index: number): number;
   image_tick(index: number): number;
   pair_fps(): number;
-  check_ending(size: number): number;
   add_class(name: Pointer): number;
   add_action_unit(number: number): number;
   start_csv(input: Pointer): number;
@@ -15,6 +14,22 @@ interface Exports extends BareExports {
   write_no_event(): void;
   write_unjudged(face: number, reason: Pointer, fromMs: number, toMs: number): number;
   finish_csv(): Pointer;
+
+  one_picture_words(): Pointer;
+  only_audio_words(): Pointer;
+  check_rate(fps: number): number;
+  shape_tolerance(): number;
+  is_same_shape(usual: number, shape: number): number;
+  check_ending(size: number): number;
+  check_container(name: Pointer): number;
+  is_raw_container(name: Pointer): number;
+  offer_stream(kind: number, width: number, height: number, frames: number, codec: Pointer): number;
+  check_stream_choice(): number;
+  orient(a: number, b: number, c: number, d: number): void;
+  rotation(): number;
+  mirrored(): number;
+  start_clock(fps: number): void;
+  next_ms(stampMs: number): number;
 }
 
 let module: WebAssembly.Module | undefined;
@@ -36,20 +51,4 @@ export class Rules extends Instance<Exports> {
     };
     super(new WebAssembly.Instance(module, { env }));
   }
-}
-
-/** A live recording is walked frame by frame, so more is read than is asked for. */
-const WINDOW_BYTES = 1 << 16;
-
-/** Refuses a video that is cut off. `read` gives fewer bytes only at the end of the file. */
-export function checkEnding(size: number, read: (at: number, count: number) => Uint8Array): void {
-  let start = 0;
-  let window: Uint8Array = new Uint8Array();
-  const rules = new Rules((at, count) => {
-    if (at < start || at + count > start + window.length) {
-      [start, window] = [at, read(at, WINDOW_BYTES)];
-    }
-    return window.subarray(at - start, at - start + count);
-  });
-  rules.check(rules.exports.check_ending(size));
 }

@@ -3,10 +3,9 @@
 #include "image/frame.h"
 #include "io/ending.h"
 #include "io/ffmpeg/log.h"
-#include "io/source.h"
+#include "io/video_rules.h"
 #include "system/file.h"
 
-#include <libavutil/avstring.h>
 #include <string.h>
 
 enum { BUFFER_BYTES = 1 << 16, MAX_STREAMS = 256 };
@@ -30,11 +29,7 @@ static bool recognise(mx_demuxer *demuxer, const AVInputFormat **format, mx_erro
         return mx_fail(
             error, MX_ERROR_INPUT,
             "expected a video, such as MP4, MOV, WebM or AVI, but this is another kind of file");
-    if (strstr((*format)->name, "_pipe")) return mx_fail(error, MX_ERROR_INPUT, MX_ONE_PICTURE);
-    if (av_match_name((*format)->name, "concat,dash,hls,imf,sdp,vobsub,avisynth,vapoursynth"))
-        return mx_fail(error, MX_ERROR_INPUT,
-                       "this is a playlist, which is not followed; give the video itself");
-    return true;
+    return mx_check_container((*format)->name, error);
 }
 
 static bool open_container(mx_demuxer *demuxer, mx_error *error) {
@@ -79,32 +74,24 @@ static bool study_streams(AVFormatContext *container, mx_error *error) {
                                   av_err2str(result));
 }
 
-/* Some programs store cover art as a video of one frame, and Matroska does not count frames. */
-static bool may_be_cover(const AVStream *stream) {
-    enum AVCodecID codec = stream->codecpar->codec_id;
-    return stream->nb_frames == 1 ||
-           (stream->nb_frames == 0 && (codec == AV_CODEC_ID_MJPEG || codec == AV_CODEC_ID_PNG));
+static mx_stream_kind kind_of(const AVStream *stream) {
+    if (stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO) return MX_STREAM_AUDIO;
+    bool is_video = stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
+                    !(stream->disposition & AV_DISPOSITION_ATTACHED_PIC);
+    return is_video ? MX_STREAM_VIDEO : MX_STREAM_OTHER;
 }
 
 static bool choose_stream(mx_demuxer *demuxer, mx_error *error) {
-    bool has_audio = false;
-    int64_t most_pixels = -1;
+    mx_stream_choice choice = {0};
     for (unsigned index = 0; index < demuxer->container->nb_streams; index++) {
         AVStream *stream = demuxer->container->streams[index];
-        int64_t pixels = (int64_t)stream->codecpar->width * stream->codecpar->height;
-        has_audio |= stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
+        const AVCodecParameters *parameters = stream->codecpar;
+        mx_stream_facts facts = {kind_of(stream), parameters->width, parameters->height,
+                                 stream->nb_frames, avcodec_get_name(parameters->codec_id)};
         stream->discard = AVDISCARD_ALL;
-        if (stream->codecpar->codec_type != AVMEDIA_TYPE_VIDEO ||
-            stream->disposition & AV_DISPOSITION_ATTACHED_PIC)
-            continue;
-        if (may_be_cover(stream)) pixels = 0;
-        if (pixels <= most_pixels) continue;
-        most_pixels = pixels;
-        demuxer->video = stream;
+        if (mx_offer_stream(&choice, &facts)) demuxer->video = stream;
     }
-    if (!demuxer->video)
-        return mx_fail(error, MX_ERROR_INPUT, "this file has %s; a video of a face is needed",
-                       has_audio ? "only audio" : "no video in it");
+    if (!mx_check_stream_choice(&choice, error)) return false;
     demuxer->video->discard = AVDISCARD_DEFAULT;
     return true;
 }

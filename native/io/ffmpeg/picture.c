@@ -1,13 +1,10 @@
 #include "io/ffmpeg/picture.h"
 
 #include "image/frame.h"
+#include "io/video_rules.h"
 
 #include <libavcodec/version.h>
 #include <libavutil/pixdesc.h>
-#include <math.h>
-
-/* Sizes are rounded to whole blocks, so the same view comes with slightly different shapes. */
-static const float SHAPE_TOLERANCE = 0.03f;
 
 enum { MATRIX_BYTES = 9 * sizeof(int32_t) };
 
@@ -26,23 +23,14 @@ static const int32_t *find_display_matrix(const AVStream *stream, const AVFrame 
     return own && own->size >= MATRIX_BYTES ? (const int32_t *)own->data : NULL;
 }
 
-/* The matrix takes a stored (x, y) to (a x + c y, b x + d y), with y downward (ISO 14496-12). */
-static void orient(const int32_t *matrix, mx_frame *frame) {
-    if (!matrix) return;
-    double a = matrix[0], b = matrix[1], c = matrix[3], d = matrix[4];
-    frame->mirrored = a * d < b * c;
-    long quarter_turns = lround(atan2(b, frame->mirrored ? -a : a) / M_PI_2);
-    frame->rotation = (int)(quarter_turns + 4) % 4 * 90;
-}
-
 static void choose_size(mx_picture_converter *converter, AVStream *stream, AVFrame *picture,
                         mx_frame *frame) {
     AVRational aspect = av_guess_sample_aspect_ratio(NULL, stream, picture);
     float pixel_aspect = aspect.num > 0 ? (float)av_q2d(aspect) : 1;
     float shape = pixel_aspect * (float)picture->width / (float)picture->height;
     if (converter->width == 0 ||
-        fabsf(converter->pixel_aspect * (float)converter->width / (float)converter->height / shape -
-              1) > SHAPE_TOLERANCE) {
+        !mx_is_same_shape(
+            converter->pixel_aspect * (float)converter->width / (float)converter->height, shape)) {
         converter->width = picture->width;
         converter->height = picture->height;
         converter->pixel_aspect = pixel_aspect;
@@ -121,7 +109,8 @@ bool mx_picture_to_frame(mx_picture_converter *converter, AVStream *stream, AVFr
                          mx_frame *frame, mx_error *error) {
     if (!mx_frame_check_size(picture->width, picture->height, error)) return false;
     *frame = (mx_frame){0};
-    orient(find_display_matrix(stream, picture), frame);
+    const int32_t *matrix = find_display_matrix(stream, picture);
+    if (matrix) mx_orient_frame(matrix[0], matrix[1], matrix[3], matrix[4], frame);
     choose_size(converter, stream, picture, frame);
     enum AVPixelFormat format = choose_format(picture, frame);
     bool usable = without_range(picture->format) == format && picture->width == frame->width &&

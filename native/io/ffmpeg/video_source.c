@@ -2,16 +2,14 @@
 #include "io/source.h"
 
 #include "base/memory.h"
-#include "image/frame.h"
 #include "io/ffmpeg/demuxer.h"
 #include "io/ffmpeg/picture.h"
+#include "io/video_rules.h"
 
 #include <libavcodec/avcodec.h>
-#include <libavutil/avstring.h>
 #include <math.h>
 
-enum { MAX_DECODER_THREADS = 8 };     /* each holds frames of its own, and more gain little */
-static const double ASSUMED_FPS = 30; /* spaces frames that have no timestamp, at no known rate */
+enum { MAX_DECODER_THREADS = 8 }; /* each holds frames of its own, and more gain little */
 
 typedef struct {
     mx_demuxer demuxer;
@@ -19,16 +17,12 @@ typedef struct {
     AVPacket *packet;
     AVFrame *picture;
     mx_picture_converter converter;
-    bool has_rate;
-    double interval_ms; /* from the stream's rate, or else between the last two frames */
-    double shift_ms;    /* added to timestamps since the stream's clock last went back */
+    mx_video_clock clock;
 } video_source;
 
 static bool open_decoder(video_source *video, int threads, mx_error *error) {
     const AVStream *stream = video->demuxer.video;
     const AVCodecParameters *parameters = stream->codecpar;
-    if (parameters->width > 0 && !mx_frame_check_size(parameters->width, parameters->height, error))
-        return false;
     const AVCodec *codec = avcodec_find_decoder(parameters->codec_id);
     if (!codec)
         return mx_fail(error, MX_ERROR_UNAVAILABLE,
@@ -48,16 +42,10 @@ static bool open_decoder(video_source *video, int threads, mx_error *error) {
                                   codec->name, av_err2str(result));
 }
 
-static double next_timestamp(video_source *video, const mx_position *position) {
+static double stamp_ms(const video_source *video) {
     int64_t stamp = video->picture->best_effort_timestamp;
-    double expected_ms = position->ms + video->interval_ms;
-    if (stamp == AV_NOPTS_VALUE) return expected_ms;
-    double ms = (double)stamp * av_q2d(video->demuxer.video->time_base) * 1000 + video->shift_ms;
-    if (position->number == 0 || ms > position->ms) return ms;
-    /* A coarse clock gives neighbours one time; files joined end to end restart theirs. */
-    if (position->ms - ms < video->interval_ms) return position->ms + 1000.0 / MX_MAX_FPS;
-    video->shift_ms += expected_ms - ms;
-    return expected_ms;
+    if (stamp == AV_NOPTS_VALUE) return NAN;
+    return (double)stamp * av_q2d(video->demuxer.video->time_base) * 1000;
 }
 
 static bool advance(void *state, mx_position *position, mx_error *error) {
@@ -77,9 +65,7 @@ static bool advance(void *state, mx_position *position, mx_error *error) {
         return mx_fail(error, MX_ERROR_INPUT,
                        "the video is cut off or damaged near frame %lld; copy or export it again",
                        (long long)position->number);
-    double ms = next_timestamp(video, position);
-    if (position->number > 0 && !video->has_rate) video->interval_ms = ms - position->ms;
-    position->ms = ms;
+    position->ms = mx_video_clock_next(&video->clock, stamp_ms(video));
     return true;
 }
 
@@ -99,10 +85,9 @@ static void close_video(void *state) {
     mx_free(video);
 }
 
-/* FFmpeg times these at 25 frames a second, and its version 5 does not flag them. */
+/* FFmpeg 5 does not flag them all. */
 static bool is_raw(const AVInputFormat *format) {
-    return format->flags & AVFMT_NOTIMESTAMPS ||
-           av_match_name(format->name, "h264,hevc,m4v,mjpeg,mpegvideo");
+    return format->flags & AVFMT_NOTIMESTAMPS || mx_is_raw_container(format->name);
 }
 
 static double stated_fps(const AVStream *stream) {
@@ -131,7 +116,6 @@ bool mx_video_source_open(FILE *stream, int threads, mx_source *source, mx_error
     source->needs_fps = is_raw(video->demuxer.container->iformat);
     source->fps = stated_fps(video->demuxer.video);
     source->count = estimate_count(&video->demuxer, source->fps);
-    video->has_rate = source->fps > 0;
-    video->interval_ms = 1000 / (video->has_rate ? source->fps : ASSUMED_FPS);
+    video->clock = mx_video_clock_at(source->fps);
     return true;
 }

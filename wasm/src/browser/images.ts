@@ -1,7 +1,8 @@
 /** In the worker: folders of frames, and animated images. */
 import { MicroexprError } from "../errors.ts";
-import { Deferred, ONE_PICTURE, type OpenSource, needsRate } from "../platform.ts";
+import { Deferred, type OpenSource } from "../platform.ts";
 import type { TimedFrame } from "../types.ts";
+import { needsRate, onePicture } from "../video-rules.ts";
 import { nameOf, sequenceOf } from "./order.ts";
 import { PixelReader } from "./pixels.ts";
 
@@ -42,9 +43,10 @@ function* readImages(images: Blob[], timesMs: number[]): Generator<Deferred> {
 export function openFolder(files: Blob[], fps: number | undefined): OpenSource {
   const { images, ticks, usualFps, refusal } = sequenceOf(files);
   if (images.length === 0) refuse("expected JPEG, PNG or BMP frames, but these files have none");
-  if (images.length === 1) refuse(ONE_PICTURE);
+  if (images.length === 1) throw onePicture();
   if (refusal) throw refusal;
-  const rate = fps ?? usualFps ?? refuse(needsRate("a folder"));
+  const rate = fps ?? usualFps;
+  if (rate === undefined) throw needsRate("a folder");
   const [folder] = ((images[0] as Partial<File>).webkitRelativePath ?? "").split("/");
   const timesMs = ticks.map((tick) => (tick * 1000) / rate);
   return { name: folder || null, frames: readImages(images, timesMs), totalFrames: images.length };
@@ -69,7 +71,8 @@ async function* readAnimation(decoder: ImageDecoder, count: number): AsyncGenera
 export async function openAnimation(file: Blob, name: string | null): Promise<OpenSource | void> {
   const { type } = file;
   if (typeof ImageDecoder === "undefined" || !(await ImageDecoder.isTypeSupported(type))) {
-    return type === "image/gif" ? undefined : refuse(ONE_PICTURE);
+    if (type === "image/gif") return;
+    throw onePicture();
   }
   const decoder = new ImageDecoder({ type, data: await file.arrayBuffer() });
   await Promise.all([decoder.tracks.ready, decoder.completed]).catch(() =>
@@ -78,5 +81,5 @@ export async function openAnimation(file: Blob, name: string | null): Promise<Op
   const totalFrames = decoder.tracks.selectedTrack?.frameCount ?? 0;
   if (totalFrames > 1) return { name, frames: readAnimation(decoder, totalFrames), totalFrames };
   decoder.close();
-  refuse(ONE_PICTURE);
+  throw onePicture();
 }

@@ -1,8 +1,9 @@
 /** On the page: the worker, and the sources that it is working through. */
 import { openBackbones } from "../backbones.ts";
 import type { Backbones } from "../core.ts";
+import { fetchFile } from "../download.ts";
 import { MicroexprError, disposedError } from "../errors.ts";
-import { checkSourceOptions, fetchFile, framesOnly, isFrames, refuseSource } from "../platform.ts";
+import { checkSourceOptions, framesOnly, isFrames, refuseSource } from "../platform.ts";
 import { spawnWorker } from "../spawn.ts";
 import type {
   AnalyzerOptions,

@@ -1,7 +1,7 @@
 /** In the worker: gets at the bytes of the browser's pictures. */
 import { isFrame } from "../frame.ts";
-import { SHAPE_TOLERANCE } from "../platform.ts";
 import type { ColourMatrix, Frame, PixelFormat, TimedFrame } from "../types.ts";
+import { isSameShape } from "../video-rules.ts";
 import type { Parcel } from "./protocol.ts";
 
 /** The formats that the core takes as they come. It has no use for alpha. */
@@ -60,7 +60,7 @@ export class PixelReader {
   /** The size of the frames before, if this one has another but shows the same view. */
   #usualSize({ displayWidth: width, displayHeight: height }: VideoFrame) {
     const usual = this.#usual;
-    if (usual && Math.abs((usual.width * height) / (usual.height * width) - 1) <= SHAPE_TOLERANCE) {
+    if (usual && isSameShape(usual.width / usual.height, width / height)) {
       return usual.width === width && usual.height === height ? undefined : usual;
     }
     this.#usual = { width, height };

@@ -1,7 +1,7 @@
 /** On the page: a video that the browser can play but WebCodecs cannot take, frame by frame. */
 import { MicroexprError } from "../errors.ts";
-import { ONLY_AUDIO } from "../platform.ts";
 import type { Frames } from "../types.ts";
+import { onlyAudio } from "../video-rules.ts";
 import type { Undecoded } from "./protocol.ts";
 
 /** Where the container could not be read, and so the true times are not known. */
@@ -57,7 +57,7 @@ export async function openBySeeking(
   // With sound that it knows, a browser loads a file whose pictures it cannot show.
   const loads = await happens(video, "onloadedmetadata");
   const plays = loads && video.videoWidth > 0;
-  if (loads && !plays && !undecoded.format) throw new MicroexprError("input", ONLY_AUDIO);
+  if (loads && !plays && !undecoded.format) throw onlyAudio();
   if (!plays || !(undecoded.timesMs || Number.isFinite(video.duration))) throw refusal(undecoded);
   const timesMs =
     undecoded.timesMs ??

@@ -4,6 +4,7 @@ import {
   EncodedPacketSink,
   Input,
   IsobmffInputFormat,
+  type InputTrack,
   type InputVideoTrack,
   MATROSKA,
   MP4,
@@ -13,15 +14,15 @@ import {
   WEBM,
 } from "mediabunny";
 import { MicroexprError } from "../errors.ts";
+import { Deferred, type OpenSource } from "../platform.ts";
 import {
-  Deferred,
-  MIN_INTERVAL_MS,
-  ONE_PICTURE,
-  ONLY_AUDIO,
-  type OpenSource,
+  type StreamFacts,
+  checkEnding,
   checkRate,
-} from "../platform.ts";
-import { checkEnding } from "../rules.ts";
+  chooseStream,
+  onePicture,
+  startClock,
+} from "../video-rules.ts";
 import { type Timing, fromZero, timingOf } from "./edits.ts";
 import { codecInWords, containerInWords } from "./formats.ts";
 import { PixelReader, matrixOf } from "./pixels.ts";
@@ -31,6 +32,9 @@ import type { Undecoded } from "./protocol.ts";
 declare class FileReaderSync {
   readAsArrayBuffer(blob: Blob): ArrayBuffer;
 }
+
+/** A decoder rounds timestamps. */
+const SLACK_MS = 0.5;
 
 /** A track, and what its container says of it. */
 interface Footage {
@@ -63,9 +67,9 @@ async function timesOf(track: InputVideoTrack, timing: Timing): Promise<number[]
 
 async function* decode({ track, timing, timesMs }: Footage): AsyncGenerator<Deferred> {
   const reader = new PixelReader({ keepsSize: true });
-  const [startMs, endMs] = [timesMs[0], timesMs[timesMs.length - 1]];
+  const clock = startClock();
   let count = 0;
-  let ms = -Infinity;
+  let reachedEnd = false;
   try {
     // A decoder guesses a matrix that the file leaves open, and each guesses differently.
     const matrix = matrixOf(await track.getColorSpace());
@@ -79,8 +83,8 @@ async function* decode({ track, timing, timesMs }: Footage): AsyncGenerator<Defe
         );
       try {
         if (shownS === undefined) continue;
-        ms = Math.max(1000 * shownS - startMs, ms + MIN_INTERVAL_MS);
-        yield new Deferred(ms, load);
+        reachedEnd ||= 1000 * shownS >= timesMs[timesMs.length - 1] - SLACK_MS;
+        yield new Deferred(clock(1000 * shownS), load);
       } finally {
         sample.close();
       }
@@ -89,20 +93,26 @@ async function* decode({ track, timing, timesMs }: Footage): AsyncGenerator<Defe
   } catch (cause) {
     throw damaged(`near frame ${count}`, cause);
   }
-  if (ms < endMs - startMs - MIN_INTERVAL_MS) throw damaged(`near frame ${count}`);
+  if (!reachedEnd) throw damaged(`near frame ${count}`);
+}
+
+async function factsOf(track: InputTrack): Promise<StreamFacts> {
+  if (!track.isVideoTrack()) return { kind: track.type };
+  const [width, height] = [await track.getCodedWidth(), await track.getCodedHeight()];
+  // Two frames are enough to tell a video from cover art.
+  const { packetCount: frames } = await track.computePacketStats(2);
+  return { kind: track.type, width, height, frames };
 }
 
 async function findFootage(input: Input, file: Blob): Promise<Footage> {
-  const track = await input.getPrimaryVideoTrack();
-  if (!track) {
-    if (await input.getPrimaryAudioTrack()) throw new MicroexprError("input", ONLY_AUDIO);
-    throw damaged("before its first frame");
-  }
+  const tracks = await input.getTracks();
+  if (tracks.length === 0) throw damaged("before its first frame");
+  const track = tracks[chooseStream(await Promise.all(tracks.map(factsOf)))] as InputVideoTrack;
   const isMp4 = (await input.getFormat()) instanceof IsobmffInputFormat;
   const timing = isMp4 ? await timingOf(file, track.id) : fromZero;
   const timesMs = await timesOf(track, timing);
   if (timesMs.length === 0) throw damaged("before its first frame");
-  if (timesMs.length === 1) throw new MicroexprError("input", ONE_PICTURE);
+  if (timesMs.length === 1) throw onePicture();
   return { track, timing, timesMs };
 }
 

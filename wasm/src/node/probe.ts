@@ -1,12 +1,17 @@
-/** Asks ffprobe what a video holds, and reads that as native/io/ffmpeg/ does. */
+/** Asks ffprobe what a video holds. */
 import { execFile } from "node:child_process";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
 import { MicroexprError } from "../errors.ts";
-import { ONE_PICTURE, ONLY_AUDIO } from "../platform.ts";
-import { checkEnding } from "../rules.ts";
 import type { Frame } from "../types.ts";
+import {
+  type StreamFacts,
+  checkContainer,
+  checkEnding,
+  chooseStream,
+  orientationOf,
+} from "../video-rules.ts";
 
 interface ProbedStream {
   index: number;
@@ -43,11 +48,6 @@ export interface Video {
   picture: Required<Omit<Frame, "data" | "layout" | "landmarks">>;
 }
 
-const MAX_FRAME_SIDE = 8192;
-const PLAYLISTS = /^(concat|dash|hls|imf|sdp|vobsub|avisynth|vapoursynth)$/;
-/** FFmpeg times these at 25 frames a second. */
-const RAW_STREAMS = /^(h26\d|hevc|vvc|m4v|mjpeg|mpegvideo|obu|av1|vc1|dirac|dnxhd)$/;
-
 /** Options that make FFmpeg take the path for a file, whatever its name, and open no network. */
 export function inputOptions(path: string): string[] {
   return ["-v", "error", "-protocol_whitelist", "file", "-i", `file:${resolve(path)}`];
@@ -68,14 +68,12 @@ export function ratioOf(text = ""): number {
   return numerator / denominator;
 }
 
-/** The matrix takes a stored (x, y) to (a x + c y, b x + d y), with y downward (ISO 14496-12). */
-function orientationOf(stream: ProbedStream): { rotation: number; mirrored: boolean } {
-  const matrix = stream.side_data_list?.find((data) => data.displaymatrix)?.displaymatrix;
-  if (!matrix) return { rotation: 0, mirrored: false };
-  const [a, b, , c, d] = matrix.replace(/\w+:/g, "").trim().split(/\s+/).map(Number);
-  const mirrored = a * d < b * c;
-  const quarterTurns = Math.round(Math.atan2(b, mirrored ? -a : a) / (Math.PI / 2));
-  return { rotation: ((quarterTurns + 4) % 4) * 90, mirrored };
+/** ffprobe prints a display matrix as three numbered rows. */
+function matrixOf(stream: ProbedStream): Parameters<typeof orientationOf> {
+  const rows = stream.side_data_list?.find((data) => data.displaymatrix)?.displaymatrix;
+  if (!rows) return [1, 0, 0, 1];
+  const [a, b, , c, d] = rows.replace(/\w+:/g, "").trim().split(/\s+/).map(Number);
+  return [a, b, c, d];
 }
 
 function pictureOf(stream: ProbedStream): Video["picture"] {
@@ -91,24 +89,20 @@ function pictureOf(stream: ProbedStream): Video["picture"] {
     matrix:
       color_space === "bt709" ? "bt709" : color_space.startsWith("bt2020") ? "bt2020" : "bt601",
     pixelAspect: ratioOf(stream.sample_aspect_ratio) || 1,
-    ...orientationOf(stream),
+    ...orientationOf(...matrixOf(stream)),
   };
 }
 
-/** Some programs store cover art as a video of one frame, and Matroska does not count frames. */
-const mayBeCover = ({ nb_frames, codec_name = "" }: ProbedStream) =>
-  nb_frames ? nb_frames === "1" : ["mjpeg", "png"].includes(codec_name);
-
-/** The largest video. */
-function chooseStream(streams: ProbedStream[]): ProbedStream | undefined {
-  const pixels = (stream: ProbedStream) => (mayBeCover(stream) ? 0 : stream.width * stream.height);
-  return streams
-    .filter(({ codec_type, disposition }) => codec_type === "video" && !disposition.attached_pic)
-    .sort((first, second) => pixels(second) - pixels(first))[0];
+function factsOf(stream: ProbedStream): StreamFacts {
+  const { codec_type, disposition, width, height, nb_frames, codec_name: codec } = stream;
+  const kind = disposition.attached_pic ? undefined : codec_type;
+  return { kind, width, height, frames: Number(nb_frames) || 0, codec };
 }
 
 async function runProbe(path: string): Promise<Probed> {
-  const args = [...inputOptions(path), "-show_format", "-show_streams", "-of", "json"];
+  // The file's own tags may be of any size.
+  const wanted = ["-show_entries", "format=format_name", "-show_streams"];
+  const args = [...inputOptions(path), ...wanted, "-of", "json"];
   try {
     return JSON.parse((await promisify(execFile)("ffprobe", args)).stdout) as Probed;
   } catch (cause) {
@@ -136,23 +130,13 @@ function checkWhole(path: string): void {
 
 /** Its errors do not name the file. */
 export async function probe(path: string): Promise<Video> {
-  const refusal = (why: string) => new MicroexprError("input", why);
   checkWhole(path);
   const { format, streams } = await runProbe(path);
-  const stream = chooseStream(streams);
-  if (PLAYLISTS.test(format.format_name))
-    throw refusal("this is a playlist; give the video itself");
-  if (/^image2|_pipe$/.test(format.format_name)) throw refusal(ONE_PICTURE);
-  if (!stream) {
-    const hasAudio = streams.some(({ codec_type }) => codec_type === "audio");
-    throw refusal(hasAudio ? ONLY_AUDIO : "this file has no video in it");
-  }
-  if (Math.max(stream.width, stream.height) > MAX_FRAME_SIDE) {
-    const size = `${stream.width} x ${stream.height} pixels is over the limit of ${MAX_FRAME_SIDE}`;
-    throw new MicroexprError("limit", `a frame of ${size}; scale it down`);
-  }
+  const { isRaw } = checkContainer(format.format_name);
+  const stream = streams[chooseStream(streams.map(factsOf))];
   if (!stream.pix_fmt || stream.width === 0) {
-    throw refusal(`its video (${stream.codec_name}) is damaged, or this FFmpeg cannot decode it`);
+    const message = `its video (${stream.codec_name}) is damaged, or this FFmpeg cannot decode it`;
+    throw new MicroexprError("input", message);
   }
   return {
     container: format.format_name,
@@ -160,7 +144,7 @@ export async function probe(path: string): Promise<Video> {
     timeBase: stream.time_base,
     frameCount: Number(stream.nb_frames) || undefined,
     fps: ratioOf(stream.avg_frame_rate) || undefined,
-    isRaw: RAW_STREAMS.test(format.format_name),
+    isRaw,
     picture: pictureOf(stream),
   };
 }

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
-import { download } from "../platform.ts";
+import { download } from "../download.ts";
 
 /** The path that a string or a file URL names. Any other URL names none. */
 export function pathOf(location: unknown): string | undefined {

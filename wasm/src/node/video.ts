@@ -4,17 +4,9 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { MicroexprError } from "../errors.ts";
 import { extentOf, packedPlanes } from "../frame.ts";
-import {
-  Deferred,
-  MIN_INTERVAL_MS,
-  ONE_PICTURE,
-  type OpenSource,
-  SHAPE_TOLERANCE,
-  checkRate,
-  needsRate,
-  retimed,
-} from "../platform.ts";
+import { Deferred, type OpenSource, retimed } from "../platform.ts";
 import type { TimedFrame } from "../types.ts";
+import { checkRate, needsRate, onePicture, shapeTolerance, startClock } from "../video-rules.ts";
 import { type Video, inputOptions, missingProgram, probe, ratioOf } from "./probe.ts";
 
 const FFMPEG_FORMATS = { I420: "yuv420p", NV12: "nv12", GREY: "gray", RGBA: "rgba" };
@@ -37,40 +29,27 @@ function conversionOf({ width, height, pixelAspect, limitedRange, format }: Vide
   if (width % 2 || height % 2) return `${scale(`${width}:${height}`)},${pixels}`;
   const shape = (pixelAspect * width) / height;
   const fit = (side: number, share: string) =>
-    `'if(lt(${share},${1 - SHAPE_TOLERANCE}),2*ceil(${side / 2}*${share}),${side})'`;
+    `'if(lt(${share},${1 - shapeTolerance()}),2*ceil(${side / 2}*${share}),${side})'`;
   const size = `${fit(width, `dar/${shape}`)}:${fit(height, `${shape}/dar`)}`;
   return `${scale(size)},${pixels},pad=${width}:${height}`;
 }
 
 /**
- * Raw video has no timestamps, so a second output lists them. It comes first, so that a frame's
- * line is never held up behind pixels that are waiting to be read.
+ * Raw video has no timestamps, so a filter prints each before it passes the frame on. It prints only
+ * a frame that has metadata. A second output would not do: it fails on a clock that goes back.
  */
+const PRINT_TIMES = String.raw`metadata=add:key=seen:value=1,metadata=print:key=seen:direct=1:file=pipe\\:3`;
+
 function decodingOptions(path: string, video: Video): string[] {
   const { streamIndex, timeBase, picture } = video;
-  const everyFrame = [
-    "-map",
-    `0:${streamIndex}`,
-    "-fps_mode",
-    "passthrough",
-    "-enc_time_base",
-    timeBase,
-  ];
   const threads = picture.width * picture.height < PIXELS_WORTH_THREADS ? "1" : "0";
+  const filters = [`settb=${timeBase}`, PRINT_TIMES, conversionOf(picture)];
   return [
     ...["-nostdin", ...(isTransportStream(video) ? [] : ["-xerror"]), "-filter_threads", threads],
     ...["-threads", threads, "-noautorotate", ...inputOptions(path)],
-    ...[
-      ...everyFrame,
-      "-c:v",
-      "wrapped_avframe",
-      "-flush_packets",
-      "1",
-      "-f",
-      "framecrc",
-      "pipe:3",
-    ],
-    ...[...everyFrame, "-vf", conversionOf(picture)],
+    ...["-map", `0:${streamIndex}`, "-fps_mode", "passthrough", "-vf", filters.join()],
+    // The muxer complains of timestamps that do not rise, though it writes none.
+    ...["-bsf:v", "setts=ts=N"],
     ...["-threads", "1", "-avioflags", "direct", "-f", "rawvideo", "pipe:1"],
   ];
 }
@@ -93,18 +72,15 @@ async function* blocksOf(
   }
 }
 
-/** After its comments, framecrc has a line a frame: stream, decoding time, display time, .. */
+/** A frame's line is as "frame:3 pts:1536 pts_time:0.1", and may have NOPTS for the number. */
 async function* timestampsOf(
   lines: AsyncIterable<string>,
-  tickMs: number,
+  { timeBase, fps }: Video,
 ): AsyncGenerator<number, undefined> {
-  let start: number | undefined;
-  let ms = -Infinity;
+  const clock = startClock(fps);
   for await (const line of lines) {
-    if (line.startsWith("#")) continue;
-    const ticks = Number(line.split(",")[2]);
-    start ??= ticks;
-    yield (ms = Math.max((ticks - start) * tickMs, ms + MIN_INTERVAL_MS));
+    const ticks = / pts:(\S+)/.exec(line)?.[1];
+    if (ticks) yield clock(Number(ticks) * ratioOf(timeBase) * 1000);
   }
 }
 
@@ -121,7 +97,7 @@ export async function* decode(path: string, video: Video): AsyncGenerator<TimedF
   messages.on("data", (text) => (log = (log + String(text)).slice(-MAX_LOG_LENGTH)));
   // A line that came before anything listened would be lost.
   const lines = createInterface({ input: times })[Symbol.asyncIterator]();
-  const timestamps = timestampsOf(lines, 1000 * ratioOf(video.timeBase));
+  const timestamps = timestampsOf(lines, video);
   const { format, width, height } = video.picture;
   let count = 0;
   try {
@@ -156,7 +132,7 @@ async function* clipOf(path: string, video: Video): AsyncGenerator<Deferred> {
       count++;
       yield new Deferred(frame.ms, () => frame);
     }
-    if (count === 1) throw new MicroexprError("input", ONE_PICTURE);
+    if (count === 1) throw onePicture();
   } catch (error) {
     failIn(path, error);
   }
@@ -165,7 +141,7 @@ async function* clipOf(path: string, video: Video): AsyncGenerator<Deferred> {
 export async function openVideo(path: string, fps: number | undefined): Promise<OpenSource> {
   try {
     const video = await probe(path);
-    if (!fps && video.isRaw) throw new MicroexprError("input", needsRate("a raw stream"));
+    if (!fps && video.isRaw) throw needsRate("a raw stream");
     if (!fps && video.fps) checkRate(video.fps);
     return retimed({ name: path, frames: clipOf(path, video), totalFrames: video.frameCount }, fps);
   } catch (error) {

@@ -1,5 +1,5 @@
 /** `microexpr/train`, wherever it is not Node that imports it. */
-import { download } from "../platform.ts";
+import { download } from "../download.ts";
 import { type Example, type TrainOptions, teach } from "./teach.ts";
 
 export type { Example, TrainOptions };
