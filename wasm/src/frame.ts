@@ -58,12 +58,15 @@ export function extentOf(planes: readonly Plane[]): number {
 const isCount = (value: number | undefined) =>
   value !== undefined && (value | 0) === value && value >= 0;
 
+export function checkData(frame: Frame): void {
+  if (isFrame(frame) && frame.data.BYTES_PER_ELEMENT === 1) return;
+  refuse(
+    "expected a frame { data, width, height } whose data is a Uint8Array or Uint8ClampedArray",
+  );
+}
+
 function planesOf(frame: Frame): Plane[] {
-  if (!isFrame(frame) || frame.data.BYTES_PER_ELEMENT !== 1) {
-    refuse(
-      "expected a frame { data, width, height } whose data is a Uint8Array or Uint8ClampedArray",
-    );
-  }
+  checkData(frame);
   const { data, width, height, format = "RGBA", layout } = frame;
   numberOf(format, FORMATS);
   if (!isCount(width) || !isCount(height)) {

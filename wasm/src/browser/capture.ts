@@ -1,6 +1,6 @@
 /** On the page: takes hold of a picture as it is now, leaving the slow part to the worker. */
 import { MicroexprError } from "../errors.ts";
-import { fieldsOf, isFrame } from "../frame.ts";
+import { checkData, fieldsOf, isFrame } from "../frame.ts";
 import type { Drawable, Frame, Picture } from "../types.ts";
 import { moving } from "./channel.ts";
 import { isVideoFrame } from "./pixels.ts";
@@ -15,13 +15,22 @@ function sizeOf(image: Exclude<Drawable, VideoFrame>): [number, number] {
   return [pixels(image.width), pixels(image.height)];
 }
 
+/** A view would take its whole buffer to the worker, or share it if that is shared memory. */
+function copyOf(frame: Frame): Frame {
+  checkData(frame);
+  return { ...fieldsOf(frame), data: new Uint8Array(frame.data) };
+}
+
 export class Capturer {
   #context: OffscreenCanvasRenderingContext2D | undefined;
 
   /** By default a picture goes with its own time. */
   capture(picture: Picture & { ms?: number }, ms = picture?.ms): Parcel {
     const landmarks = (picture as Frame | undefined)?.landmarks;
-    if (isFrame(picture)) return { picture: fieldsOf(picture), ms: ms ?? NaN, landmarks };
+    if (isFrame(picture)) {
+      const frame = copyOf(picture);
+      return moving({ picture: frame, ms: ms ?? NaN, landmarks }, [frame.data.buffer]);
+    }
     try {
       const held = isVideoFrame(picture) ? picture.clone() : this.#snapshot(picture);
       ms ??= isVideoFrame(held) ? held.timestamp / 1000 : NaN;
