@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -230,6 +230,44 @@ test("of several video streams, the largest is read", async () => {
   const small = ["-f", "lavfi", "-i", "color=s=64x64:d=0.1", "-map", "1", "-map", "0"];
   const clip = recodedSample("two-streams.mp4", ...small, "-t", "0.1", ...VP9);
   assert.equal((await analyze(clip)).framesWithFace, 3);
+});
+
+test("a GIF is held to the rules of video, and may come in a list", async () => {
+  const gif = recodedSample("brief.gif", "-frames:v", "3");
+  const listed = await page.evaluate(
+    async (url) => analyzer.analyze([await (await fetch(url)).blob()]),
+    site.publish(gif),
+  );
+  assert.equal(listed.frames, 3);
+  const bytes = readFileSync(gif);
+  writeFileSync(gif, bytes.subarray(0, bytes.lastIndexOf("\x21\xf9\x04", undefined, "latin1")));
+  assert.match(await refusalOf(gif), /^input: .*cut off/);
+  const slow = recodedSample("slow.gif", "-frames:v", "2", "-vf", "setpts=2*N/TB", "-r", "0.5");
+  assert.match(await refusalOf(slow), /^limit: 0\.5 frames a second/);
+});
+
+test("transport streams that were joined are refused, not mistimed", async () => {
+  const joined = recodedSample("joined.ts", "-frames:v", "8", "-c:v", "h264");
+  assert.equal((await analyze(joined)).frames, 8);
+  appendFileSync(joined, readFileSync(joined));
+  assert.match(await refusalOf(joined), /^input: .*clock starts again/);
+});
+
+test("a frame that is a view of a larger buffer takes only its own bytes to the worker", async () => {
+  const sizes = await page.evaluate(async () => {
+    const sizes: number[] = [];
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (message, transfer) {
+      sizes.push(message.args[0].picture.data.buffer.byteLength);
+      Worker.prototype.postMessage = post;
+      post.call(this, message, transfer as never);
+    };
+    const data = new Uint8Array(1 << 20).subarray(0, 4 * 32 * 32);
+    await analyzer.push({ data, width: 32, height: 32 }, 0);
+    await analyzer.reset();
+    return [...sizes, data.length];
+  });
+  assert.deepEqual(sizes, [4096, 4096]);
 });
 
 test("the package may come from another origin, as from a CDN", async (t) => {

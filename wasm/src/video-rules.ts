@@ -21,6 +21,12 @@ export function checkRate(fps: number): void {
   plain().check(plain().exports.check_rate(fps));
 }
 
+/** For a video whose frames' times are known, in order, and whose stated rate is not. */
+export function checkMeanRate(timesMs: number[]): void {
+  const spanMs = timesMs[timesMs.length - 1] - timesMs[0];
+  checkRate(Math.round((1e5 * (timesMs.length - 1)) / spanMs) / 100);
+}
+
 export const shapeTolerance = () => plain().exports.shape_tolerance();
 export const isSameShape = (usual: number, shape: number) =>
   plain().exports.is_same_shape(usual, shape) !== 0;

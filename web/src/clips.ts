@@ -1,7 +1,13 @@
 /** The things that a visitor can have analysed. */
 import { type AnalyzeOptions, MicroexprError, type Source, orderFrames } from "microexpr";
 import { byId } from "./dom.ts";
-import { CameraPlayer, FolderPlayer, GifPlayer, type Player, VideoPlayer } from "./players.ts";
+import {
+  AnimationPlayer,
+  CameraPlayer,
+  FolderPlayer,
+  type Player,
+  VideoPlayer,
+} from "./players.ts";
 import type { Take } from "./take.ts";
 
 export interface Clip {
@@ -13,8 +19,11 @@ export interface Clip {
 }
 
 function playing(file: Blob, take: Take): { source: Source; player: Player } {
-  const decodesAsGif = file.type === "image/gif" && "ImageDecoder" in window;
-  return { source: file, player: decodesAsGif ? new GifPlayer(file, take) : new VideoPlayer(file) };
+  const isAnimation = file.type.startsWith("image/") && "ImageDecoder" in window;
+  return {
+    source: file,
+    player: isAnimation ? new AnimationPlayer(file, take) : new VideoPlayer(file),
+  };
 }
 
 export const sample: Clip = {

@@ -1,4 +1,4 @@
-/** What shows a clip on the stage: a video, a folder's pictures, a GIF, or the camera. */
+/** What shows a clip on the stage: a video, a folder's pictures, an animation, or the camera. */
 import { html } from "./dom.ts";
 import type { Take } from "./take.ts";
 
@@ -152,8 +152,8 @@ export class FolderPlayer extends StillsPlayer implements Player {
   }
 }
 
-/** A video element cannot play a GIF, and an image element cannot seek in one. */
-export class GifPlayer extends StillsPlayer implements Player {
+/** A video element cannot play a GIF or its like, and an image element cannot seek in one. */
+export class AnimationPlayer extends StillsPlayer implements Player {
   readonly element = html("canvas", { role: "img", ariaLabel: FRAME_TITLE, width: 0, height: 0 });
   readonly #decoder: ImageDecoder;
 

@@ -1,8 +1,7 @@
 /** In the worker: folders of frames, and animated images. */
 import { MicroexprError } from "../errors.ts";
 import { Deferred, type OpenSource } from "../platform.ts";
-import type { TimedFrame } from "../types.ts";
-import { needsRate, onePicture } from "../video-rules.ts";
+import { checkMeanRate, needsRate, onePicture } from "../video-rules.ts";
 import { nameOf, sequenceOf } from "./order.ts";
 import { PixelReader } from "./pixels.ts";
 
@@ -52,23 +51,35 @@ export function openFolder(files: Blob[], fps: number | undefined): OpenSource {
   return { name: folder || null, frames: readImages(images, timesMs), totalFrames: images.length };
 }
 
-async function* readAnimation(decoder: ImageDecoder, count: number): AsyncGenerator<TimedFrame> {
+async function* readAnimation(
+  decoder: ImageDecoder,
+  count: number,
+  isRetimed: boolean,
+): AsyncGenerator<Deferred> {
   const reader = new PixelReader();
+  const timesMs: number[] = [];
   try {
     for (let frameIndex = 0; frameIndex < count; frameIndex++) {
       const { image } = await decoder
         .decode({ frameIndex })
         .catch(() => refuse(`the animation is cut off or damaged near frame ${frameIndex}`));
       const ms = image.timestamp / 1000;
-      yield { ...(await reader.take(image)), ms };
+      timesMs.push(ms);
+      const frame = await reader.take(image);
+      yield new Deferred(ms, () => frame);
     }
+    if (!isRetimed) checkMeanRate(timesMs);
   } finally {
     decoder.close();
   }
 }
 
 /** For a file whose type is that of an image. Gives nothing where this browser cannot tell more. */
-export async function openAnimation(file: Blob, name: string | null): Promise<OpenSource | void> {
+export async function openAnimation(
+  file: Blob,
+  name: string | null,
+  isRetimed: boolean,
+): Promise<OpenSource | void> {
   const { type } = file;
   if (typeof ImageDecoder === "undefined" || !(await ImageDecoder.isTypeSupported(type))) {
     if (type === "image/gif") return;
@@ -79,7 +90,8 @@ export async function openAnimation(file: Blob, name: string | null): Promise<Op
     refuse(`${name ?? "the file"} is damaged, or is not an image`),
   );
   const totalFrames = decoder.tracks.selectedTrack?.frameCount ?? 0;
-  if (totalFrames > 1) return { name, frames: readAnimation(decoder, totalFrames), totalFrames };
+  if (totalFrames > 1)
+    return { name, frames: readAnimation(decoder, totalFrames, isRetimed), totalFrames };
   decoder.close();
   throw onePicture();
 }

@@ -70,9 +70,7 @@ export class Job {
   async open(source: unknown, { fps }: SourceOptions): Promise<void> {
     const { channel } = this.#link;
     const files = filesOf(source);
-    if (files?.length === 1 && !files[0].type.startsWith("image/")) {
-      return this.open(files[0], { fps });
-    }
+    if (files?.length === 1) return this.open(files[0], { fps });
     if (files) return this.step(() => channel.call("openFolder", this.id, files, fps));
     if (source instanceof Blob) return this.#openVideo(source, nameOf(source) ?? null, fps);
     if (typeof source === "string" || source instanceof URL) {

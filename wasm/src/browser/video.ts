@@ -18,13 +18,14 @@ import { Deferred, type OpenSource } from "../platform.ts";
 import {
   type StreamFacts,
   checkEnding,
-  checkRate,
+  checkMeanRate,
   chooseStream,
   onePicture,
   startClock,
 } from "../video-rules.ts";
 import { type Timing, fromZero, timingOf } from "./edits.ts";
 import { codecInWords, containerInWords } from "./formats.ts";
+import { openAnimation } from "./images.ts";
 import { PixelReader, matrixOf } from "./pixels.ts";
 import type { Undecoded } from "./protocol.ts";
 
@@ -35,6 +36,9 @@ declare class FileReaderSync {
 
 /** A decoder rounds timestamps. */
 const SLACK_MS = 0.5;
+
+/** A key frame is shown after all that is stored before it, unless the clock has gone back so far. */
+const RESTART_S = 0.1;
 
 /** A track, and what its container says of it. */
 interface Footage {
@@ -58,7 +62,14 @@ async function timesOf(track: InputVideoTrack, timing: Timing): Promise<number[]
   const packets = new EncodedPacketSink(track).packets(undefined, undefined, {
     metadataOnly: true,
   });
-  for await (const { timestamp } of packets) {
+  let latestS = -Infinity;
+  for await (const { timestamp, type } of packets) {
+    // mediabunny orders decoded frames by their times, and so would mix the two parts.
+    if (type === "key" && timestamp < latestS - RESTART_S) {
+      const message = "this video's clock starts again, as where two were joined; export it again";
+      throw new MicroexprError("input", message);
+    }
+    latestS = Math.max(latestS, timestamp);
     const shownS = timing(timestamp);
     if (shownS !== undefined) timesMs.push(1000 * shownS);
   }
@@ -124,9 +135,6 @@ async function openFootage(footage: Footage, name: string | null): Promise<OpenS
   return { format: codecInWords(typeof codec === "string" ? codec : "unknown"), timesMs };
 }
 
-const meanFps = (timesMs: number[]) =>
-  Math.round((1e5 * (timesMs.length - 1)) / (timesMs[timesMs.length - 1] - timesMs[0])) / 100;
-
 /** The file is let go of when `closing` aborts. `isRetimed` tells that its own rate will not count. */
 export async function openVideo(
   file: Blob,
@@ -141,10 +149,13 @@ export async function openVideo(
       (at, count) =>
         new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(at, at + count))),
     );
+    const animation =
+      file.type.startsWith("image/") && (await openAnimation(file, name, isRetimed));
+    if (animation) return animation;
     if (!(await input.canRead()))
       return { format: await containerInWords(file), timesMs: undefined };
     const footage = await findFootage(input, file);
-    if (!isRetimed) checkRate(meanFps(footage.timesMs));
+    if (!isRetimed) checkMeanRate(footage.timesMs);
     return await openFootage(footage, name);
   } catch (cause) {
     throw damaged("in its header", cause);

@@ -5,7 +5,7 @@ import { LocalMotion, type Magnified } from "../motion.ts";
 import { type OpenSource, framesOnly, retimed } from "../platform.ts";
 import type { ExpressionEvent, Progress, TimedFrame } from "../types.ts";
 import { Channel, moving } from "./channel.ts";
-import { openAnimation, openFolder } from "./images.ts";
+import { openFolder } from "./images.ts";
 import { PixelReader, discard } from "./pixels.ts";
 import type { JobId, PageServices, WorkerServices } from "./protocol.ts";
 import { openVideo } from "./video.ts";
@@ -106,9 +106,8 @@ const services: WorkerServices = {
 
   async openVideo(id, file, name, fps) {
     const job = startJob(id);
-    const animation = file.type.startsWith("image/") && (await openAnimation(file, name));
     const settings = { name, isRetimed: fps !== undefined, closing: job.closing.signal };
-    const opened = animation || (await openVideo(file, settings));
+    const opened = await openVideo(file, settings);
     if (!("frames" in opened)) return opened;
     job.source = retimed(opened, fps);
     return undefined;
