@@ -48,9 +48,12 @@ export interface Video {
   picture: Required<Omit<Frame, "data" | "layout" | "landmarks">>;
 }
 
+/** These come first: FFmpeg 5.1 overlooks them after some options, and logs its banner. */
+export const ONLY_ERRORS = ["-v", "error"];
+
 /** Options that make FFmpeg take the path for a file, whatever its name, and open no network. */
 export function inputOptions(path: string): string[] {
-  return ["-v", "error", "-protocol_whitelist", "file", "-i", `file:${resolve(path)}`];
+  return ["-protocol_whitelist", "file", "-i", `file:${resolve(path)}`];
 }
 
 export function missingProgram(program: string, cause: unknown): MicroexprError {
@@ -102,7 +105,7 @@ function factsOf(stream: ProbedStream): StreamFacts {
 async function runProbe(path: string): Promise<Probed> {
   // The file's own tags may be of any size.
   const wanted = ["-show_entries", "format=format_name", "-show_streams"];
-  const args = [...inputOptions(path), ...wanted, "-of", "json"];
+  const args = [...ONLY_ERRORS, ...inputOptions(path), ...wanted, "-of", "json"];
   try {
     return JSON.parse((await promisify(execFile)("ffprobe", args)).stdout) as Probed;
   } catch (cause) {

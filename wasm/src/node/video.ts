@@ -7,7 +7,7 @@ import { extentOf, packedPlanes } from "../frame.ts";
 import { Deferred, type OpenSource, retimed } from "../platform.ts";
 import type { TimedFrame } from "../types.ts";
 import { checkRate, needsRate, onePicture, shapeTolerance, startClock } from "../video-rules.ts";
-import { type Video, inputOptions, missingProgram, probe, ratioOf } from "./probe.ts";
+import { ONLY_ERRORS, type Video, inputOptions, missingProgram, probe, ratioOf } from "./probe.ts";
 
 const FFMPEG_FORMATS = { I420: "yuv420p", NV12: "nv12", GREY: "gray", RGBA: "rgba" };
 /** Smaller pictures are decoded faster than they are analysed, and threads only add work. */
@@ -45,6 +45,7 @@ function decodingOptions(path: string, video: Video): string[] {
   const threads = picture.width * picture.height < PIXELS_WORTH_THREADS ? "1" : "0";
   const filters = [`settb=${timeBase}`, PRINT_TIMES, conversionOf(picture)];
   return [
+    ...ONLY_ERRORS,
     ...["-nostdin", ...(isTransportStream(video) ? [] : ["-xerror"]), "-filter_threads", threads],
     ...["-threads", threads, "-noautorotate", ...inputOptions(path)],
     ...["-map", `0:${streamIndex}`, "-fps_mode", "passthrough", "-vf", filters.join()],
