@@ -83,7 +83,8 @@ mx_preprocessing mx_model_preprocessing(const mx_model *model) { return model->p
 int mx_model_format(const mx_model *model) {
     const bool fits_first = !model->selection.kept && !model->flow_selection.kept &&
                             model->preprocessing.flow_method == MX_FLOW_TVL1 &&
-                            model->preprocessing.apex_finder == MX_APEX_FLOW;
+                            model->preprocessing.apex_finder == MX_APEX_FLOW &&
+                            !model->preprocessing.imitates_flow_file;
     return fits_first ? 1 : 2;
 }
 

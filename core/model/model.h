@@ -36,6 +36,9 @@ typedef enum {
 } mx_method;
 
 const char *mx_method_name(mx_method method);
+static inline bool mx_method_has_network(mx_method method) {
+    return method == MX_METHOD_IDSSCNN || method == MX_METHOD_FUSED;
+}
 
 typedef enum {
     MX_EXPERT_FLOW,     /* an SVM on a grid of the flow */
@@ -121,7 +124,7 @@ struct mx_model {
 };
 
 static inline bool mx_model_has_network(const mx_model *model) {
-    return model->method == MX_METHOD_IDSSCNN || model->method == MX_METHOD_FUSED;
+    return mx_method_has_network(model->method);
 }
 static inline bool mx_model_has_backbones(const mx_model *model) {
     return model->method == MX_METHOD_CNN_PSO_SVM;

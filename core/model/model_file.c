@@ -14,6 +14,7 @@
 static const char ARCHITECTURE[] = "microexpr";
 static const char NETWORK[] = "network", FEATURE_SVM[] = "svm", FLOW_SVM[] = "flow_svm";
 static const char SELECTION[] = "selection", FLOW_SELECTION[] = "flow_selection", UNITS[] = "units";
+static const char IMITATES_FLOW_FILE[] = "preprocessing.imitates_flow_file";
 /* A string takes at least this much of a file, which bounds how many it can hold. */
 enum { GGUF_STRING_BYTES = 8 };
 
@@ -52,6 +53,7 @@ static void put_settings(mx_gguf_writer *file, const mx_model *model) {
                        mx_flow_method_name(model->preprocessing.flow_method));
     mx_gguf_put_string(file, "preprocessing.apex",
                        mx_apex_finder_name(model->preprocessing.apex_finder));
+    if (model->preprocessing.imitates_flow_file) mx_gguf_put_int(file, IMITATES_FLOW_FILE, 1);
 }
 
 static void put_tree_table(mx_gguf_writer *file, const char *name, mx_gguf_type type, int width,
@@ -192,6 +194,9 @@ static bool get_apex_finder(const mx_gguf *file, mx_apex_finder *finder, mx_erro
 static bool get_additions_of_format_2(const mx_gguf *file, mx_model *model, mx_error *error) {
     return get_flow_method(file, &model->preprocessing.flow_method, error) &&
            get_apex_finder(file, &model->preprocessing.apex_finder, error) &&
+           (!mx_gguf_has(file, IMITATES_FLOW_FILE) ||
+            mx_gguf_get_int(file, IMITATES_FLOW_FILE, 0, 1,
+                            &model->preprocessing.imitates_flow_file, error)) &&
            (!mx_model_has_backbones(model) || mx_backbones_read(file, &model->backbones, error)) &&
            (!mx_method_has_source(model->method, MX_EXPERT_FEATURES) ||
             mx_selection_read(file, SELECTION, &model->selection, error)) &&

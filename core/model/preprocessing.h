@@ -1,6 +1,8 @@
 #ifndef MX_MODEL_PREPROCESSING_H
 #define MX_MODEL_PREPROCESSING_H
 
+#include <stdint.h>
+
 /* The first of each is what a model of format 1 means. The choices are their names, in order. */
 typedef enum { MX_FLOW_TVL1, MX_FLOW_FARNEBACK, MX_FLOW_METHODS } mx_flow_method;
 #define MX_FLOW_METHOD_CHOICES "tvl1|farneback"
@@ -22,6 +24,7 @@ typedef struct {
     float low_hz, high_hz; /* EVM's pass band */
     mx_flow_method flow_method;
     mx_apex_finder apex_finder;
+    int32_t imitates_flow_file; /* 0 or 1; see mx_imitate_flow_file */
 } mx_preprocessing;
 
 static inline mx_preprocessing mx_default_preprocessing(void) {

@@ -5,7 +5,7 @@
 #include <math.h>
 
 static const float RANGE_PX = 2; /* of a clear expression in the crop */
-enum { COARSE_SIDE = 28, COARSE_PIXELS = COARSE_SIDE * COARSE_SIDE, COARSE_LEVELS = 255 };
+enum { COARSE_PIXELS = MX_COARSE_SIDE * MX_COARSE_SIDE, COARSE_LEVELS = 255 };
 
 /* To 0..top. A flat plane becomes 0. */
 MX_PORTABLE void fill_range(const mx_plane *plane, float top) {
@@ -45,7 +45,7 @@ MX_PORTABLE_API void mx_enlarge_flow(const mx_plane *small, mx_simd simd, float 
 
 MX_PORTABLE_API void mx_coarsen_flow(mx_observation *observation, mx_simd simd) {
     MX_TEAM_ARRAY(float, values, COARSE_PIXELS);
-    const mx_plane coarse = mx_plane_over(values, COARSE_SIDE, COARSE_SIDE);
+    const mx_plane coarse = mx_plane_over(values, MX_COARSE_SIDE, MX_COARSE_SIDE);
     for (int channel = 0; channel < 2; channel++) {
         const mx_plane crop = mx_crop_plane(observation->flow[channel]);
         mx_average_into(&crop, &coarse);

@@ -5,6 +5,8 @@
 #include "image/plane.h"
 #include "pipeline/observation.h"
 
+enum { MX_COARSE_SIDE = 28 };
+
 /* Each pixel of `to` is the mean of those of `from` that it touches. For a team of one, `to` may
  * share `from`'s data and stride if it is no larger, as no pixel is then written before its last
  * use. */

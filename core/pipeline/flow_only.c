@@ -37,3 +37,16 @@ void mx_coarsen(mx_observation *observation, mx_simd simd) {
     mx_coarsen_flow(observation, simd);
     forget_appearance(observation);
 }
+
+void mx_imitate_flow_file(mx_observation *observation, mx_simd simd) {
+    enum { LEFT = 11, TOP = 6, WIDTH = 90, HEIGHT = 104 }; /* in the crop */
+    float values[MX_COARSE_SIDE * MX_COARSE_SIDE];
+    const mx_plane coarse = mx_plane_over(values, MX_COARSE_SIDE, MX_COARSE_SIDE);
+    for (int channel = 0; channel < 2; channel++) {
+        const mx_plane crop = mx_crop_plane(observation->flow[channel]);
+        mx_average_into(&(mx_plane){mx_plane_row(&crop, TOP) + LEFT, WIDTH, HEIGHT, crop.stride},
+                        &coarse);
+        mx_enlarge_flow(&coarse, simd, crop.data);
+    }
+    forget_appearance(observation);
+}

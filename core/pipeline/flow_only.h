@@ -15,4 +15,8 @@ void mx_observe_flow(const mx_plane flow[2], mx_simd simd, mx_observation *obser
  * flow of 28 x 28 in 8 bits, each channel scaled to its own range. */
 void mx_coarsen(mx_observation *observation, mx_simd simd);
 
+/* As mx_coarsen, but first cut from the brows to the chin, as that flow was. An SVM that learned
+ * from flow files takes a wider or sharper picture of a smile for something else. */
+void mx_imitate_flow_file(mx_observation *observation, mx_simd simd);
+
 #endif

@@ -6,6 +6,7 @@
 #include "face/head.h"
 #include "motion/estimator.h"
 #include "motion/evm.h"
+#include "pipeline/flow_only.h"
 
 #include <string.h>
 
@@ -26,7 +27,8 @@ static const float FILM_REACH_PX = 7;
 static const mx_colour_map TO_LUMA = {{{MX_LUMA_RED, MX_LUMA_GREEN, MX_LUMA_BLUE, 0}}};
 
 struct mx_observer {
-    float magnification;
+    mx_preprocessing preprocessing;
+    mx_simd simd;
     const mx_image_kernels *kernels;
     mx_estimator estimator;
     mx_evm *evm;
@@ -45,6 +47,8 @@ bool mx_observer_open(mx_preprocessing preprocessing, mx_simd simd, mx_observer 
                       mx_error *error) {
     mx_observer *self = mx_allocate(1, sizeof *self, error);
     if (!self) return false;
+    self->preprocessing = preprocessing;
+    self->simd = simd;
     self->kernels = MX_PICK_KERNELS(mx_image_kernels, simd);
     for (int c = 0; c < 3; c++) {
         self->colours[c] = mx_crop_plane(self->pixels[c]);
@@ -57,7 +61,7 @@ bool mx_observer_open(mx_preprocessing preprocessing, mx_simd simd, mx_observer 
     mx_estimator_settings flow = mx_default_estimator_settings(preprocessing.flow_method);
     mx_evm_settings evm = mx_default_evm_settings(MX_CROP_SIDE, MX_CROP_SIDE, 3);
     flow.simd = evm.simd = simd;
-    evm.factor = self->magnification = preprocessing.magnification;
+    evm.factor = preprocessing.magnification;
     evm.low_hz = preprocessing.low_hz;
     evm.high_hz = preprocessing.high_hz;
     if (!mx_estimator_open(&flow, (mx_size){MX_CROP_SIDE, MX_CROP_SIDE}, &self->estimator, error) ||
@@ -182,7 +186,7 @@ static void observe_appearance(mx_observer *self, const mx_rise *rise, mx_observ
     const mx_crop *onset = rise->onset;
     int64_t first = first_after_onset(rise);
     float moved_px = distance_px(&onset->sample, mx_trace_at(&rise->track->trace, rise->apex));
-    float gain = fminf(1, FILM_REACH_PX / (self->magnification * moved_px + 1));
+    float gain = fminf(1, FILM_REACH_PX / (self->preprocessing.magnification * moved_px + 1));
     mx_evm_reset(self->evm);
     load(self, onset, onset);
     mx_evm_push(self->evm, self->colours, onset->sample.moment.ms);
@@ -208,4 +212,6 @@ void mx_observe(mx_observer *observer, const mx_rise *rise, mx_observation *obse
     observe_flow(observer, rise, observation);
     observe_appearance(observer, rise, observation, evidence ? &evidence->film : NULL);
     if (evidence) memcpy(evidence->flow, observation->flow, sizeof evidence->flow);
+    if (observer->preprocessing.imitates_flow_file)
+        mx_imitate_flow_file(observation, observer->simd);
 }

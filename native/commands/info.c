@@ -132,6 +132,7 @@ static void print_model(const mx_model *model, const char *name) {
     print_outputs(&model->outputs);
     print_classifiers(model);
     print_line("flow", mx_flow_method_name(evm->flow_method));
+    if (evm->imitates_flow_file) print_line("", "cut and reduced as in a flow file");
     print_line("apex finder", mx_apex_finder_name(evm->apex_finder));
     start_line("magnification");
     printf("%g times, from %g to %g Hz\n", evm->magnification, evm->low_hz, evm->high_hz);
@@ -190,7 +191,7 @@ static json_t *model_json(const mx_model *model) {
     for (int i = 0; i < model->outputs.unit_count; i++)
         units = mx_json_and_then(units, json_sprintf("AU%d", model->outputs.units[i]));
     return json_pack(
-        "{si so ss so so sb sI ss sb so sb ss si so so so so s{so so so ss ss} so}", "format",
+        "{si so ss so so sb sI ss sb so sb ss si so so so so s{so so so ss ss sb} so}", "format",
         mx_model_format(model), "checksum", json_sprintf("%08" PRIx32, model->checksum), "method",
         mx_method_name(model->method), "classes",
         names_json(model->outputs.classes, model->outputs.class_count), "actionUnits", units,
@@ -204,7 +205,7 @@ static json_t *model_json(const mx_model *model) {
         "preprocessing", "magnification", mx_json_number(evm->magnification, 4), "lowHz",
         mx_json_number(evm->low_hz, 4), "highHz", mx_json_number(evm->high_hz, 4), "flow",
         mx_flow_method_name(evm->flow_method), "apex", mx_apex_finder_name(evm->apex_finder),
-        "training", training_json(&model->provenance));
+        "imitatesFlowFile", evm->imitates_flow_file, "training", training_json(&model->provenance));
 }
 
 static bool print_json(const build_features *features, const mx_model *model, mx_error *error) {

@@ -51,6 +51,17 @@ static bool open_backbones(const char *list, mx_job *job, mx_error *error) {
                MX_MAX_SELECTION_WIDTH, width);
 }
 
+/* Without a network's augmentation, a model knows only the look of the flow that it learned from.
+ * The flow that researchers share is TV-L1's. */
+static void suit_flow_files(const mx_value *values, mx_job *job) {
+    mx_preprocessing *preprocessing = &job->recipe.preprocessing;
+    if (mx_method_has_network(job->recipe.method) ||
+        mx_count_flow_files(&job->manifest) <= job->manifest.count / 2)
+        return;
+    preprocessing->imitates_flow_file = true;
+    if (!values[MX_RECIPE_FLOW].given) preprocessing->flow_method = MX_FLOW_TVL1;
+}
+
 bool mx_job_open(const mx_arguments *arguments, mx_job *job, mx_error *error) {
     const mx_value *values = arguments->values;
     *job = (mx_job){.manifest_path = arguments->operands[0],
@@ -61,8 +72,9 @@ bool mx_job_open(const mx_arguments *arguments, mx_job *job, mx_error *error) {
         !load_start(mx_starting_model(values), &job->start, error))
         return false;
     job->recipe = mx_read_recipe_options(arguments, job->start);
-    return mx_manifest_read(job->manifest_path, mx_print_error, &job->manifest, error) &&
-           mx_protect_rows(&job->manifest, error) &&
+    if (!mx_manifest_read(job->manifest_path, mx_print_error, &job->manifest, error)) return false;
+    suit_flow_files(values, job);
+    return mx_protect_rows(&job->manifest, error) &&
            mx_warn_of_alike_labels(&job->manifest, error) &&
            mx_examples_list(&job->manifest, &job->examples, error) && check_clips(job, error) &&
            open_backbones(values[MX_RECIPE_BACKBONES].text, job, error) &&

@@ -58,6 +58,7 @@ static void list_occasional(const mx_recipe *recipe, mx_setting_list *list) {
         mx_list_setting(list, "flow", "%s", mx_flow_method_name(own.flow_method));
     if (own.apex_finder != MX_APEX_FLOW)
         mx_list_setting(list, "apex", "%s", mx_apex_finder_name(own.apex_finder));
+    if (own.imitates_flow_file) list_flag(list, "imitatesFlowFile", true);
 }
 
 void mx_list_recipe(const mx_recipe *recipe, mx_setting_list *list) {

@@ -134,8 +134,11 @@ test("shards give the whole run, and refuse parts that were made with other choi
   const whole = json(...study);
   assert.deepEqual(JSON.parse(resumed.stdout), whole);
   assert.ok(whole.accuracy >= 0.9, `accuracy ${whole.accuracy}`);
-  const { pso, flow, apex, kernel } = whole.settings;
-  assert.deepEqual([pso, flow, apex, kernel], ["10 x 100", "farneback", "dc-rois", "rational"]);
+  const { pso, imitatesFlowFile, apex, kernel } = whole.settings;
+  assert.deepEqual(
+    [pso, imitatesFlowFile, apex, kernel],
+    ["10 x 100", "yes", "dc-rois", "rational"],
+  );
   assert.match(whole.settings.flowFiles, /^\d+ \(no flow was measured/);
 });
 

@@ -2,8 +2,16 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
-import { classes, floFile, makeClips, writeManifest, y4mFile } from "../support/clips.ts";
-import { type Argument, microexpr, python, scratch } from "../support/index.ts";
+import { writeSmiles } from "../../models/measure.ts";
+import {
+  type Label,
+  classes,
+  floFile,
+  makeClips,
+  writeManifest,
+  y4mFile,
+} from "../support/clips.ts";
+import { type Argument, data, microexpr, needsData, python, scratch } from "../support/index.ts";
 
 interface Measures {
   clips: number;
@@ -37,6 +45,7 @@ interface ModelInfo {
   trees: number;
   parameters: number;
   appearanceWeight: number;
+  preprocessing: { imitatesFlowFile: boolean };
   training: { subjects: string[]; recipe: string; seed: string };
 }
 
@@ -183,6 +192,24 @@ describe("a model of flow files", () => {
     const changed = weights.filter(([name, { hash }]) => first.tensors[name]?.hash !== hash);
     assert.ok(weights.length > 10);
     assert.equal(changed.length, 2);
+  });
+});
+
+describe("an SVM of flow files", () => {
+  const svm = (manifest: string) => train(manifest, "--method", "flow-svm");
+
+  test("makes frames look like them, and one of frames does not", () => {
+    const frames = makeClips({ first: 10, subjects: 2, frames: true }).manifest;
+    const model = svm(makeClips().manifest);
+    assert.ok(score(frames, model).accuracy >= 0.8);
+    assert.equal(info(model).preprocessing.imitatesFlowFile, true);
+    assert.equal(info(svm(frames)).preprocessing.imitatesFlowFile, false);
+  });
+
+  test("names four in five real smiles in photographs", needsData, () => {
+    const model = svm(data("megc2019", "manifest.csv"));
+    const { accuracy } = score(writeSmiles(data(), scratch()), model);
+    assert.ok(accuracy >= 0.8, `${accuracy}`);
   });
 });
 

@@ -35,6 +35,7 @@ static inline mx_model *make_model_with_backbones(void) {
     mx_svm_free(&model->flow_svm);
     model->method = MX_METHOD_CNN_PSO_SVM;
     model->preprocessing.flow_method = MX_FLOW_FARNEBACK;
+    model->preprocessing.imitates_flow_file = true;
     model->backbones = two_backbones();
     keep_first_features(&model->selection, mx_backbones_feature_count(&model->backbones),
                         &model->svm);

@@ -67,12 +67,32 @@ TEST(coarse_flow_keeps_the_pattern_and_loses_the_ratio_of_its_channels) {
                     0.08);
 }
 
+/* The cut keeps columns 11 to 100 and rows 6 to 109, so a ramp that is flat beyond them fills it.
+ */
+TEST(an_imitated_flow_file_shows_the_face_from_brows_to_chin) {
+    for (int i = 0; i < MX_CROP_PIXELS; i++) {
+        const int x = i % MX_CROP_SIDE, y = i / MX_CROP_SIDE;
+        const bool outside = x < 11 || x > 100 || y < 6 || y > 109;
+        seen.flow[0][i] = outside ? 1000 : (float)x;
+        seen.flow[1][i] = outside ? 1000 : -0.01F * (float)y;
+    }
+    seen.has_appearance = true;
+    mx_imitate_flow_file(&seen, mx_best_simd());
+    assert_false(seen.has_appearance);
+    for (int i = 0; i < MX_CROP_PIXELS; i++) {
+        const int x = i % MX_CROP_SIDE, y = i / MX_CROP_SIDE;
+        assert_near(seen.flow[0][i], 2.0 * x / (MX_CROP_SIDE - 1), 0.05);
+        assert_near(seen.flow[1][i], 2 - 2.0 * y / (MX_CROP_SIDE - 1), 0.05);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_size_and_scale_gives_the_same_pattern),
         cmocka_unit_test(unknown_flow_counts_as_none),
         cmocka_unit_test(a_single_row_is_stretched),
         cmocka_unit_test(coarse_flow_keeps_the_pattern_and_loses_the_ratio_of_its_channels),
+        cmocka_unit_test(an_imitated_flow_file_shows_the_face_from_brows_to_chin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
