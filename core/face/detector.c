@@ -36,11 +36,11 @@ static float tile_centre(int index, int count, float length, float side) {
     return side / 2 + (length - side) * (float)index / (float)(count - 1);
 }
 
-mx_views mx_detector_views(mx_size picture) {
+mx_face_windows mx_detector_views(mx_size picture) {
     float width = (float)picture.width, height = (float)picture.height;
     float longer = fmaxf(width, height), side = TILE * longer;
     int columns = tile_count(width, longer), rows = tile_count(height, longer);
-    mx_views views = {1, {{{width / 2, height / 2}, WHOLE_VIEW * longer, 0}}};
+    mx_face_windows views = {1, {{{width / 2, height / 2}, WHOLE_VIEW * longer, 0}}};
     for (int row = 0; row < rows; row++) {
         for (int column = 0; column < columns; column++) {
             mx_point centre = {tile_centre(column, columns, width, side),
@@ -135,7 +135,7 @@ static mx_face_window take_best(mx_candidate *candidates, int *count) {
                             atan2f(sum.eye_line.y, sum.eye_line.x)};
 }
 
-static void insert_by_size(mx_found_faces *faces, mx_face_window face) {
+static void insert_by_size(mx_face_windows *faces, mx_face_window face) {
     int at = faces->count;
     for (; at > 0 && faces->windows[at - 1].side_px < face.side_px; at--)
         if (at < MX_DETECTOR_MAX_FACES) faces->windows[at] = faces->windows[at - 1];
@@ -143,8 +143,8 @@ static void insert_by_size(mx_found_faces *faces, mx_face_window face) {
     faces->count = mx_min_int(faces->count + 1, MX_DETECTOR_MAX_FACES);
 }
 
-mx_found_faces mx_detector_merge(mx_candidate *candidates, int count) {
-    mx_found_faces faces = {0};
+mx_face_windows mx_detector_merge(mx_candidate *candidates, int count) {
+    mx_face_windows faces = {0};
     for (int merged = 0; merged < MAX_MERGED && count > 0; merged++)
         insert_by_size(&faces, take_best(candidates, &count));
     return faces;

@@ -15,16 +15,13 @@ enum {
     MX_DETECTOR_MAX_CANDIDATES = MX_DETECTOR_MAX_VIEWS * MX_DETECTOR_ANCHORS,
 };
 
+/* Squares of the upright picture: views to show the network, or faces with the largest first. */
 typedef struct {
     int count;
-    mx_face_window windows[MX_DETECTOR_MAX_FACES]; /* the largest first */
-} mx_found_faces;
+    mx_face_window windows[MX_DETECTOR_MAX_FACES];
+} mx_face_windows;
 
-/* Squares of the upright picture to show the network. */
-typedef struct {
-    int count;
-    mx_face_window windows[MX_DETECTOR_MAX_VIEWS];
-} mx_views;
+_Static_assert(MX_DETECTOR_MAX_VIEWS <= MX_DETECTOR_MAX_FACES, "all the views fit");
 
 /* One anchor's opinion, in the upright picture. */
 typedef struct {
@@ -36,13 +33,13 @@ typedef struct {
 
 /* First one around the whole picture, then overlapping tiles for faces too small to be seen in
  * that. */
-mx_views mx_detector_views(mx_size picture);
+mx_face_windows mx_detector_views(mx_size picture);
 /* Whether the first view shows so large a face that the tiles cannot hold a larger one. */
 bool mx_detector_fills_view(mx_face_window face, mx_face_window view);
 /* Writes the likely anchors of one view, at most MX_DETECTOR_ANCHORS, and returns their number. */
 int mx_detector_decode(const float *boxes, const float *logits, mx_face_window view,
                        mx_candidate *candidates);
 /* Blends the candidates of all views into faces. It leaves them in no useful state. */
-mx_found_faces mx_detector_merge(mx_candidate *candidates, int count);
+mx_face_windows mx_detector_merge(mx_candidate *candidates, int count);
 
 #endif

@@ -179,8 +179,8 @@ static bool run(mx_search *search, network_role role, const mx_frame *frame, mx_
     return true;
 }
 
-bool mx_search_detect(mx_search *search, const mx_frame *frame, const mx_views *views,
-                      mx_found_faces *detections, mx_error *error) {
+bool mx_search_detect(mx_search *search, const mx_frame *frame, const mx_face_windows *views,
+                      mx_face_windows *detections, mx_error *error) {
     int count = 0;
     for (int view = 0; view < views->count; view++) {
         const float *outputs[OUTPUTS];
@@ -222,7 +222,7 @@ bool mx_search_settle(mx_search *search, const mx_frame *frame, mx_face_window w
 }
 
 /* The detection that overlaps `last` most, or NULL if none does enough. */
-static const mx_face_window *match(const mx_found_faces *found, mx_face_window last) {
+static const mx_face_window *match(const mx_face_windows *found, mx_face_window last) {
     const mx_face_window *best = NULL;
     float most = JUMP_OVERLAP;
     for (int face = 0; face < found->count; face++) {
@@ -242,8 +242,8 @@ bool mx_search_track(mx_search *search, const mx_frame *frame, mx_face_window la
                   mx_look_likeness(&look, &mesh->look) < JUMP_LIKENESS;
     if (!mx_mesh_has_face(mesh) || !jumped) return true;
 
-    mx_views around = {1, {{last.centre, JUMP_VIEW * last.side_px, last.roll_radians}}};
-    mx_found_faces found;
+    mx_face_windows around = {1, {{last.centre, JUMP_VIEW * last.side_px, last.roll_radians}}};
+    mx_face_windows found;
     if (!mx_search_detect(search, frame, &around, &found, error)) return false;
     const mx_face_window *window = match(&found, last);
     mesh->presence = 0;
@@ -251,9 +251,9 @@ bool mx_search_track(mx_search *search, const mx_frame *frame, mx_face_window la
 }
 
 static bool find_largest(mx_search *search, const mx_frame *frame, mx_mesh *mesh, mx_error *error) {
-    mx_views views = mx_detector_views(mx_frame_upright_size(frame));
-    mx_views whole = {1, {views.windows[0]}};
-    mx_found_faces found;
+    mx_face_windows views = mx_detector_views(mx_frame_upright_size(frame));
+    mx_face_windows whole = {1, {views.windows[0]}};
+    mx_face_windows found;
     /* Most clips show one large face, for which the tiles are a waste. */
     if (!mx_search_detect(search, frame, &whole, &found, error)) return false;
     if (found.count > 0 && mx_detector_fills_view(found.windows[0], whole.windows[0]) &&

@@ -15,8 +15,8 @@ void mx_search_close(mx_search *search);
 /* Finding no face is not a failure of any call here. Frames must have passed `mx_frame_check`. */
 
 /* Likely faces in these views. Only a fitted mesh confirms one. */
-bool mx_search_detect(mx_search *search, const mx_frame *frame, const mx_views *views,
-                      mx_found_faces *detections, mx_error *error);
+bool mx_search_detect(mx_search *search, const mx_frame *frame, const mx_face_windows *views,
+                      mx_face_windows *detections, mx_error *error);
 /* One run of the mesh network. */
 bool mx_search_fit(mx_search *search, const mx_frame *frame, mx_face_window window, mx_mesh *mesh,
                    mx_error *error);

@@ -1,5 +1,6 @@
 #include "face/head.h"
 
+#include "base/linear.h"
 #include "base/memory.h"
 #include "base/scalar.h"
 
@@ -92,21 +93,12 @@ static void penalise(equations *system, int a, int b, double sign, double streng
     system->rows[b][a] += strength * sign;
 }
 
-/* Gauss and Jordan; the matrix is positive definite, so it needs no pivoting. */
 static mx_head_motion solve(equations *system) {
-    for (int pivot = 0; pivot < UNKNOWNS; pivot++) {
-        for (int row = 0; row < UNKNOWNS; row++) {
-            if (row == pivot) continue;
-            double ratio = system->rows[row][pivot] / system->rows[pivot][pivot];
-            for (int column = pivot; column <= UNKNOWNS; column++)
-                system->rows[row][column] -= ratio * system->rows[pivot][column];
-        }
-    }
+    mx_solve_positive_definite((double *)system->rows, UNKNOWNS, 1);
     mx_head_motion motion;
     for (int i = 0; i < TERMS; i++) {
-        motion.u[i] = (float)(system->rows[i][UNKNOWNS] / system->rows[i][i]);
-        motion.v[i] =
-            (float)(system->rows[TERMS + i][UNKNOWNS] / system->rows[TERMS + i][TERMS + i]);
+        motion.u[i] = (float)system->rows[i][UNKNOWNS];
+        motion.v[i] = (float)system->rows[TERMS + i][UNKNOWNS];
     }
     return motion;
 }

@@ -24,15 +24,15 @@ static bool holds(mx_face_window window, mx_point point) {
            fabsf(point.y - window.centre.y) <= window.side_px / 2;
 }
 
-static bool is_known(const mx_found_faces *known, mx_point point) {
+static bool is_known(const mx_face_windows *known, mx_point point) {
     for (int face = 0; face < known->count; face++)
         if (holds(known->windows[face], point)) return true;
     return false;
 }
 
 /* Takes the cells that have changed into `seen`, and drops the views that hold none. */
-static void keep_changed(mx_lookout *lookout, mx_affine to_picture, const mx_found_faces *known,
-                         mx_views *views) {
+static void keep_changed(mx_lookout *lookout, mx_affine to_picture, const mx_face_windows *known,
+                         mx_face_windows *views) {
     bool changed[MX_DETECTOR_MAX_VIEWS] = {0};
     float least = fmaxf(CHANGE_SHARE * deviation(lookout->now), LEAST_CHANGE);
     for (int cell = 0; cell < MX_LOOKOUT_CELLS; cell++) {
@@ -52,7 +52,7 @@ static void keep_changed(mx_lookout *lookout, mx_affine to_picture, const mx_fou
 }
 
 bool mx_lookout_changes(mx_lookout *lookout, mx_sampler *sampler, const mx_frame *frame,
-                        const mx_found_faces *known, mx_views *changed, mx_error *error) {
+                        const mx_face_windows *known, mx_face_windows *changed, mx_error *error) {
     mx_size picture = mx_frame_upright_size(frame);
     mx_plane now = mx_plane_over(lookout->now, MX_LOOKOUT_SIDE, MX_LOOKOUT_SIDE);
     mx_affine to_picture = mx_affine_scaling((float)picture.width / MX_LOOKOUT_SIDE,

@@ -21,6 +21,6 @@ static inline void mx_lookout_forget(mx_lookout *lookout) { lookout->picture = (
  * of `known` faces. A lookout that is zeroed or has forgotten, or a picture of another size, gives
  * them all. */
 bool mx_lookout_changes(mx_lookout *lookout, mx_sampler *sampler, const mx_frame *frame,
-                        const mx_found_faces *known, mx_views *changed, mx_error *error);
+                        const mx_face_windows *known, mx_face_windows *changed, mx_error *error);
 
 #endif

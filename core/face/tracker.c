@@ -136,8 +136,8 @@ static bool sweep(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
     tracker->glance_ms = tracker->sweep_ms = frame->ms;
     tracker->has_swept = true;
     if (tracker->slots == 1) return take_largest(tracker, frame, error);
-    mx_views views = mx_detector_views(mx_frame_upright_size(frame));
-    mx_found_faces found;
+    mx_face_windows views = mx_detector_views(mx_frame_upright_size(frame));
+    mx_face_windows found;
     if (!mx_search_detect(tracker->search, frame, &views, &found, error)) return false;
     bool was_crowded = tracker->crowded;
     tracker->crowded = false;
@@ -157,11 +157,11 @@ static bool sweep(mx_tracker *tracker, const mx_frame *frame, mx_error *error) {
 /* A view may hold part of a face, which only the other views can tell from a whole one. So a glance
  * takes no face itself, but calls for a sweep. */
 static bool glance(mx_tracker *tracker, const mx_frame *frame, bool sweep_due, mx_error *error) {
-    mx_found_faces present = {0}, found;
+    mx_face_windows present = {0}, found;
     for (int slot = 0; slot < tracker->slots; slot++)
         if (tracker->faces[slot].present)
             present.windows[present.count++] = tracker->faces[slot].window;
-    mx_views changed;
+    mx_face_windows changed;
     if (!mx_lookout_changes(&tracker->lookout, tracker->sampler, frame, &present, &changed, error))
         return false;
     if (sweep_due || changed.count == mx_detector_views(tracker->lookout.picture).count)

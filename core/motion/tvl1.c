@@ -115,7 +115,7 @@ static bool allocate(mx_tvl1 *tvl1, mx_error *error) {
     int width = tvl1->settings.width;
     for (int index = 0; index < tvl1->level_count + SHADING_LEVELS; index++)
         if (!allocate_level(tvl1, index, error)) return false;
-    tvl1->blur_scratch = mx_allocate(2 * (size_t)width + 2, sizeof(float), error);
+    tvl1->blur_scratch = mx_allocate(2 * (size_t)width, sizeof(float), error);
     return tvl1->blur_scratch &&
            mx_pyramid_allocate(&tvl1->pyramid, width, tvl1->settings.simd, error);
 }

@@ -66,7 +66,7 @@ typedef struct {
 typedef struct {
     mx_card_step *steps;
     mx_card_lesson *lessons; /* [fold][sample] */
-    mx_course *courses;
+    mx_training_course *courses;
     mx_attendance *attendance;
     int folds, max_batch;
 } mx_card_batch;

@@ -65,7 +65,7 @@ static bool upload_start(mx_card_cohort *cohort, mx_error *error) {
     mx_link_upload(link, array_on_card(cohort, MX_TRAINED_WEIGHTS, 0), cohort->staging, bytes);
     mx_link_upload(link, array_on_card(cohort, MX_TRAINED_AVERAGE, 0), cohort->staging, bytes);
     mx_link_upload(link, cohort->network.batch.courses, cohort->settings.courses,
-                   (size_t)count * sizeof(mx_course));
+                   (size_t)count * sizeof(mx_training_course));
     mx_card_round_weights(&cohort->network);
     for (int member = 0; member < count; member++)
         cohort->randoms[member] = *mx_trainer_random(cohort->base.trainer);

@@ -44,7 +44,7 @@ typedef struct {
     /* One network on the CPU, for the first step and for checkpoints. */
     mx_cohort *twin;
     mx_graph twin_graph;
-    mx_course twin_course;
+    mx_training_course twin_course;
     float *staging; /* an array of weights for each member */
 } mx_card_cohort;
 

@@ -81,7 +81,7 @@ static bool read_all(const reading_job *job, mx_error *error) {
     if (is_new && !open_reader(card, graph, wish, error)) return false;
 
     const mx_card_network *network = &card->reader;
-    const mx_course course = {.augmentation = order->augmentation};
+    const mx_training_course course = {.augmentation = order->augmentation};
     mx_link_upload(&card->link, network->batch.courses, &course, sizeof course);
     mx_link_upload(&card->link, network->learning.weights, job->weights,
                    (size_t)network->layout.weights_size * sizeof(float));

@@ -17,7 +17,8 @@ typedef enum {
 enum {
     MX_RUNTIME_REVISION = 1,
     MX_RUNTIME_SIGNATURE = (MX_RUNTIME_REVISION << 24) + sizeof(mx_card_lesson) +
-                           sizeof(mx_card_step) + sizeof(mx_course) + sizeof(mx_view_scratch)
+                           sizeof(mx_card_step) + sizeof(mx_training_course) +
+                           sizeof(mx_view_scratch)
 #define MX_KERNEL(name, arguments, kind, threads, blocks) +sizeof(arguments)
 #include "cuda/kernels.def"
 #undef MX_KERNEL

@@ -9,7 +9,7 @@
 enum { MAX_PIXELS = SIM_MAX_FRAME_SIDE * SIM_MAX_FRAME_SIDE, NOISE_STARTS = 1 << 15, RGBA = 4 };
 
 struct sim_camera {
-    float colours[3][MAX_PIXELS], scratch[2 * SIM_MAX_FRAME_SIDE + 2 * MX_MAX_LANES];
+    float colours[3][MAX_PIXELS], scratch[2 * SIM_MAX_FRAME_SIDE];
     /* Each row of a frame takes its noise from a random place in here. */
     float noise[NOISE_STARTS + SIM_MAX_FRAME_SIDE];
     uint8_t pixels[MAX_PIXELS][RGBA];

@@ -1,5 +1,6 @@
 #include "simulate/portrait.h"
 
+#include "base/linear.h"
 #include "base/memory.h"
 #include "base/scalar.h"
 #include "image/sampler.h"
@@ -47,15 +48,7 @@ static void fit_warp(warp *map, const mx_point *from, const mx_point *to) {
         row[SIM_LANDMARKS] = with_lips_closed(to, i).x - map->centres[i].x;
         row[SIM_LANDMARKS + 1] = with_lips_closed(to, i).y - map->centres[i].y;
     }
-    /* Gauss-Jordan. The matrix is positive definite, so it needs no pivoting. */
-    for (int i = 0; i < SIM_LANDMARKS; i++) {
-        double *pivot = map->system[i];
-        for (int k = SIM_LANDMARKS + 1; k >= i; k--) pivot[k] /= pivot[i];
-        for (int j = 0; j < SIM_LANDMARKS; j++) {
-            double *row = map->system[j];
-            for (int k = SIM_LANDMARKS + 1; j != i && k >= i; k--) row[k] -= row[i] * pivot[k];
-        }
-    }
+    mx_solve_positive_definite((double *)map->system, SIM_LANDMARKS, 2);
 }
 
 static sim_vector apply_warp(const warp *map, sim_vector node) {

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     mx_cohort base;
     mx_graph *graph;
-    const mx_course *course;
+    const mx_training_course *course;
     loader *loaders; /* for each worker */
     const mx_lesson *lessons;
     double loss;

@@ -13,7 +13,7 @@ enum { MX_MAX_COHORT = 128 };
 typedef struct {
     int count;
     mx_graph *const *graphs; /* with the weights to start from */
-    const mx_course *courses;
+    const mx_training_course *courses;
     int max_batch;
     uint64_t seed;
     bool freeze; /* all but the last layer */

@@ -46,7 +46,7 @@ typedef struct {
     int places[MX_MAX_COHORT]; /* among the trainees */
     mx_graph *graphs[MX_MAX_COHORT];
     mx_syllabus *syllabi[MX_MAX_COHORT];
-    mx_course courses[MX_MAX_COHORT];
+    mx_training_course courses[MX_MAX_COHORT];
 } roll;
 
 /* Folds differ where one lacks a class, an action unit or a stream. */

@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     mx_objective objective;
     mx_augmentation augmentation;
-} mx_course;
+} mx_training_course;
 
 typedef struct {
     int count; /* 0 to sit this step out */

@@ -32,15 +32,15 @@ void mx_syllabus_close(mx_syllabus *syllabus) {
     mx_free(syllabus->lessons);
 }
 
-mx_course mx_syllabus_course(const mx_syllabus *syllabus) {
+mx_training_course mx_syllabus_course(const mx_syllabus *syllabus) {
     const mx_stage *stage = syllabus->stage;
     const mx_outputs *outputs = syllabus->outputs;
     const bool learns_nature = outputs->has_nature && mx_examples_have_reserved(stage->examples);
-    mx_course course = {.objective = {.class_count = outputs->class_count,
-                                      .unit_count = outputs->unit_count,
-                                      .nature_count = learns_nature ? MX_NATURE_COUNT : 0,
-                                      .label_smoothing = stage->recipe->label_smoothing},
-                        .augmentation = mx_stage_augmentation(stage)};
+    mx_training_course course = {.objective = {.class_count = outputs->class_count,
+                                               .unit_count = outputs->unit_count,
+                                               .nature_count = learns_nature ? MX_NATURE_COUNT : 0,
+                                               .label_smoothing = stage->recipe->label_smoothing},
+                                 .augmentation = mx_stage_augmentation(stage)};
     mx_class_weights(stage, outputs, course.objective.class_weights);
     return course;
 }

@@ -19,7 +19,7 @@ typedef struct {
 bool mx_syllabus_open(const mx_stage *stage, const mx_outputs *outputs, mx_syllabus *syllabus,
                       mx_error *error);
 void mx_syllabus_close(mx_syllabus *syllabus);
-mx_course mx_syllabus_course(const mx_syllabus *syllabus);
+mx_training_course mx_syllabus_course(const mx_syllabus *syllabus);
 
 static inline bool mx_syllabus_is_finished(const mx_syllabus *syllabus) {
     return syllabus->reached.rests || syllabus->reached.epochs_done >= syllabus->epochs;

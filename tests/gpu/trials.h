@@ -148,7 +148,7 @@ typedef struct {
     int folds, steps;
     const mx_graph *starts;                         /* for each fold */
     int counts[MOST_TRIAL_STEPS][MOST_TRIAL_FOLDS]; /* of each step's lessons */
-    mx_course course;
+    mx_training_course course;
     mx_update update;
     bool freeze;
     mx_trained kept;
@@ -176,7 +176,7 @@ static inline mx_step trial_step(const trial *plan, int step, int fold, mx_lesso
 static inline bool run_trial_cohort(const mx_device *device, const trial *plan, int *first,
                                     trial_result *result, mx_error *error) {
     mx_graph *graphs[MOST_TRIAL_FOLDS];
-    mx_course courses[MOST_TRIAL_FOLDS];
+    mx_training_course courses[MOST_TRIAL_FOLDS];
     const mx_parallel alone = {0};
     mx_cohort_settings settings = {plan->folds - *first, graphs, courses, 1, 3,
                                    plan->freeze,         &alone};

@@ -24,14 +24,14 @@ static void print_mesh(mx_face_window window, const mx_mesh *mesh) {
 /* `whole` is one fit that takes the frame as its crop. */
 static void probe_frame(mx_search *search, const mx_frame *frame) {
     mx_mesh mesh;
-    mx_found_faces found;
+    mx_face_windows found;
     float width = (float)frame->width, height = (float)frame->height;
     mx_face_window whole = {{width / 2, height / 2}, width, 0};
     require(mx_search_fit(search, frame, whole, &mesh, &error), error.message);
     printf("{\"whole\":");
     print_mesh(whole, &mesh);
 
-    mx_views views = mx_detector_views(mx_frame_upright_size(frame));
+    mx_face_windows views = mx_detector_views(mx_frame_upright_size(frame));
     require(mx_search_detect(search, frame, &views, &found, &error), error.message);
     printf(",\"faces\":[");
     for (int face = 0; face < found.count; face++) {

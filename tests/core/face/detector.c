@@ -13,7 +13,7 @@ static bool shows(mx_face_window view, mx_point centre, float side) {
 TEST(some_view_shows_each_face_whole_and_large_enough) {
     const mx_size pictures[] = {{512, 512}, {1920, 1080}, {720, 1280}, {8192, 700}, {91, 111}};
     for (size_t index = 0; index < sizeof pictures / sizeof pictures[0]; index++) {
-        mx_views views = mx_detector_views(pictures[index]);
+        mx_face_windows views = mx_detector_views(pictures[index]);
         assert_true(views.count <= MX_DETECTOR_MAX_VIEWS);
         float width = (float)pictures[index].width, height = (float)pictures[index].height;
         for (int percent = 7; percent <= 100; percent++) {
@@ -49,7 +49,7 @@ TEST(an_anchor_is_placed_by_its_cell_and_the_view) {
     assert_near(candidates[1].centre.y, 2 * (7.5 * 16 - 2), 1e-3);
     assert_near(candidates[1].score, 0.75, 1e-6);
 
-    mx_found_faces faces = mx_detector_merge(candidates, 2);
+    mx_face_windows faces = mx_detector_merge(candidates, 2);
     assert_int_equal(faces.count, 2);
     assert_near(faces.windows[0].side_px, 1.5 * 60, 1e-3);
     assert_near(faces.windows[0].roll_radians, MX_PI / 4, 1e-5);
@@ -60,7 +60,7 @@ TEST(candidates_on_one_face_blend_by_score_and_other_sizes_vanish) {
     candidates[1] = (mx_candidate){{80, 80}, 20, {1, 0}, 0.7F};
     candidates[2] = (mx_candidate){{100, 100}, 100, {1, 0}, 0.9F};
     candidates[3] = (mx_candidate){{100, 160}, 200, {1, 0}, 0.8F};
-    mx_found_faces faces = mx_detector_merge(candidates, 4);
+    mx_face_windows faces = mx_detector_merge(candidates, 4);
     assert_int_equal(faces.count, 1);
     assert_near(faces.windows[0].centre.x, 104, 1e-3);
     assert_near(faces.windows[0].side_px, 150, 1e-3);
@@ -70,7 +70,7 @@ TEST(of_a_crowd_the_largest_are_kept_in_order) {
     for (int face = 0; face < 13; face++)
         candidates[face] =
             (mx_candidate){{(float)(100 * face), 0}, (float)(20 + face * 5 % 13), {1, 0}, 0.9F};
-    mx_found_faces faces = mx_detector_merge(candidates, 13);
+    mx_face_windows faces = mx_detector_merge(candidates, 13);
     assert_int_equal(faces.count, MX_DETECTOR_MAX_FACES);
     for (int face = 0; face < MX_DETECTOR_MAX_FACES; face++)
         assert_near(faces.windows[face].side_px, 1.5 * (32 - face), 1e-3);

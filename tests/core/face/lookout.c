@@ -31,13 +31,13 @@ static mx_face_window draw_face(int left, int top) {
     return (mx_face_window){{(float)left + FACE / 2.0F, (float)top + FACE / 2.0F}, 1.5F * FACE, 0};
 }
 
-static mx_views look(mx_found_faces known) {
+static mx_face_windows look(mx_face_windows known) {
     mx_frame frame = {.format = MX_PIXELS_GREY,
                       .width = WIDTH,
                       .height = HEIGHT,
                       .planes = {scene.pixels[0]},
                       .strides = {WIDTH}};
-    mx_views changed;
+    mx_face_windows changed;
     mx_error error;
     assert_true(
         mx_lookout_changes(&scene.lookout, scene.sampler, &frame, &known, &changed, &error));
@@ -49,11 +49,11 @@ static void open_room(int contrast) {
     scene = (room){.contrast = contrast, .random = mx_random_stream(1, 0)};
     assert_true(mx_sampler_open(mx_best_simd(), &scene.sampler, &error));
     draw_room();
-    assert_int_equal(look((mx_found_faces){0}).count,
+    assert_int_equal(look((mx_face_windows){0}).count,
                      mx_detector_views((mx_size){WIDTH, HEIGHT}).count);
 }
 
-static int count_holding(const mx_views *views, mx_face_window face) {
+static int count_holding(const mx_face_windows *views, mx_face_window face) {
     face.side_px = FACE;
     int count = 0;
     for (int view = 0; view < views->count; view++)
@@ -64,20 +64,20 @@ static int count_holding(const mx_views *views, mx_face_window face) {
 TEST(noise_and_known_faces_are_no_change) {
     open_room(200);
     draw_room();
-    assert_int_equal(look((mx_found_faces){0}).count, 0);
-    assert_int_equal(look((mx_found_faces){1, {draw_face(120, 40)}}).count, 0);
+    assert_int_equal(look((mx_face_windows){0}).count, 0);
+    assert_int_equal(look((mx_face_windows){1, {draw_face(120, 40)}}).count, 0);
     mx_sampler_close(scene.sampler);
 }
 
 TEST(every_view_of_a_new_face_is_given_once_in_any_light) {
-    const mx_views all = mx_detector_views((mx_size){WIDTH, HEIGHT});
+    const mx_face_windows all = mx_detector_views((mx_size){WIDTH, HEIGHT});
     for (int trial = 0; trial < 24; trial++) {
         open_room(trial % 2 ? 200 : 20);
         mx_face_window face = draw_face(trial * (WIDTH - FACE) / 23, trial * 37 % (HEIGHT - FACE));
-        mx_views changed = look((mx_found_faces){0});
+        mx_face_windows changed = look((mx_face_windows){0});
         assert_int_equal(count_holding(&changed, face), count_holding(&all, face));
         assert_true(changed.count < all.count);
-        assert_int_equal(look((mx_found_faces){0}).count, 0);
+        assert_int_equal(look((mx_face_windows){0}).count, 0);
         mx_sampler_close(scene.sampler);
     }
 }
