@@ -104,7 +104,10 @@ bool mx_backbone_set_find(const mx_backbones *wanted, mx_backbone_choice choice,
                           mx_backbone_set **set, mx_error *error) {
     mx_names paths = {0};
     *set = NULL;
-    if (wanted->count == 0) return true;
+    if (wanted->count == 0)
+        return !choice.list || choice.model_path ||
+               mx_fail(error, MX_ERROR_ARGUMENT,
+                       "--backbones is for a model of cnn-pso-svm; name one with --model");
     bool ok = mx_backbone_files_find(wanted, choice, &paths, error) &&
               open_empty(choice.on_cuda, set, error);
     if (ok) (*set)->records = *wanted;

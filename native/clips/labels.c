@@ -34,22 +34,53 @@ int mx_sort_unique_names(mx_name *names, int count) {
     return kept;
 }
 
+/* The model's subjects, and each that has a data set once more as "/subject". Sorted. */
+static mx_name *list_known(const mx_provenance *provenance, int *count, mx_error *error) {
+    mx_name *names = mx_allocate((size_t)provenance->subject_count, 2 * sizeof *names, error);
+    if (!names) return NULL;
+    *count = 0;
+    for (int i = 0; i < provenance->subject_count; i++) {
+        const char *slash = strchr(provenance->subjects[i].text, '/');
+        names[(*count)++] = provenance->subjects[i];
+        if (slash) names[(*count)++] = mx_name_of("%s", slash);
+    }
+    *count = mx_sort_unique_names(names, *count);
+    return names;
+}
+
+/* Where either side names no data set, the subject alone must tell. */
+static bool is_known(const mx_manifest_row *row, const mx_name *known, int count) {
+    const mx_name tried[] = {mx_subject_name(row),
+                             mx_name_of("%s%.86s", *row->dataset ? "" : "/", row->subject)};
+    for (int i = 0; i < MX_COUNT(tried); i++)
+        if (bsearch(&tried[i], known, (size_t)count, sizeof *known, mx_compare_names)) return true;
+    return false;
+}
+
 bool mx_count_subjects(const mx_manifest *manifest, const mx_model *model, bool classes_only,
                        mx_subject_count *subjects, mx_error *error) {
-    const mx_provenance *provenance = &model->provenance;
-    mx_name *names = mx_allocate((size_t)manifest->count, sizeof *names, error);
-    if (!names) return false;
-    int count = 0;
-    for (int i = 0; i < manifest->count; i++)
-        if (!classes_only || mx_label_nature(manifest->rows[i].label) == MX_NATURE_EXPRESSION)
-            names[count++] = mx_subject_name(&manifest->rows[i]);
-    *subjects = (mx_subject_count){.all = mx_sort_unique_names(names, count)};
-    for (int i = 0; i < subjects->all && provenance->subject_count > 0; i++)
-        subjects->trained +=
-            bsearch(&names[i], provenance->subjects, (size_t)provenance->subject_count,
-                    sizeof *names, mx_compare_names) != NULL;
+    int known_count = 0;
+    mx_name *known = list_known(&model->provenance, &known_count, error);
+    mx_name *names = known ? mx_allocate((size_t)manifest->count, sizeof *names, error) : NULL;
+    *subjects = (mx_subject_count){0};
+    /* The trained ones fill `names` from its start, and the others from its end. */
+    int trained = 0, others = manifest->count;
+    for (int i = 0; names && i < manifest->count; i++) {
+        const mx_manifest_row *row = &manifest->rows[i];
+        if (classes_only && mx_label_nature(row->label) != MX_NATURE_EXPRESSION) continue;
+        const bool is_trained = is_known(row, known, known_count);
+        if (is_trained && trained == 0) subjects->first_trained = row;
+        names[is_trained ? trained++ : --others] = mx_subject_name(row);
+    }
+    if (names) {
+        subjects->trained = mx_sort_unique_names(names, trained);
+        subjects->all =
+            subjects->trained + mx_sort_unique_names(names + others, manifest->count - others);
+    }
+    const bool ok = names != NULL;
+    mx_free(known);
     mx_free(names);
-    return true;
+    return ok;
 }
 
 bool mx_add_class(mx_outputs *outputs, const char *label, mx_error *error) {

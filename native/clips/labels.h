@@ -20,7 +20,8 @@ int mx_sort_unique_names(mx_name *names, int count);
 bool mx_add_class(mx_outputs *outputs, const char *label, mx_error *error);
 
 typedef struct {
-    int all, trained; /* the second are those that the model was trained on */
+    int all, trained;                     /* the second are those that the model was trained on */
+    const mx_manifest_row *first_trained; /* NULL if there are none */
 } mx_subject_count;
 
 /* With `classes_only`, rows with reserved labels are left out. */

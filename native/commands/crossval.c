@@ -84,9 +84,9 @@ static bool check_usage(const mx_value *values, mx_error *error) {
 }
 
 static bool check_outputs(const mx_value *values, mx_error *error) {
-    for (int option = PREDICTIONS; option <= REPORT; option++)
-        if (values[option].given && !mx_output_check(values[option].text, error)) return false;
-    return true;
+    const char *predictions = values[PREDICTIONS].text, *page = values[REPORT].text;
+    return (!predictions || mx_output_check(predictions, error)) &&
+           (!page || mx_page_check(page, predictions, error));
 }
 
 static bool write_page(const char *path, const mx_study_outcome *outcome, mx_error *error) {

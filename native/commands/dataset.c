@@ -64,6 +64,8 @@ static bool check_usage(const conversion *job, mx_error *error) {
                        "--megc2019 is for casme2, samm and smic, and sets the classes itself");
     if ((values[CASME2].given || values[SAMM].given) && job->kind != MX_MEGC2019)
         return mx_fail(error, MX_ERROR_ARGUMENT, "--casme2 and --samm are for the kind megc2019");
+    if (values[ROOT].given && job->kind == MX_SMIC)
+        mx_note("SMIC's frames are those in %s, so --root changes nothing", job->sheet);
     if (mx_path_has_extension(values[OUTPUT].text, ".xlsx"))
         return mx_fail(error, MX_ERROR_ARGUMENT, "a manifest is CSV; end its name in .csv");
     return !values[CLASSES].given || check_classes(job->kind, values[CLASSES].integer, error);

@@ -1,6 +1,7 @@
 #include "base/scalar.h"
 #include "cli/command.h"
 #include "cli/progress.h"
+#include "cli/terminal.h"
 #include "io/flo.h"
 #include "io/image.h"
 #include "io/reader.h"
@@ -183,6 +184,19 @@ static bool take_frame(flow_job *job, const mx_frame *frame, int64_t number, mx_
            (job->waiting < job->lane_count || solve_waiting(job, error));
 }
 
+/* They are not removed, as they may be another clip's. */
+static bool warn_of_other_files(const char *folder, int64_t written, mx_error *error) {
+    mx_names names;
+    if (!mx_folder_list(folder, &names, error)) return false;
+    int64_t others = -written;
+    for (int i = 0; i < names.count; i++) others += mx_path_has_extension(names.names[i], ".flo");
+    mx_names_free(&names);
+    if (others > 0)
+        mx_note("Warning: %s also holds %" PRId64 " flow files that are not from this run", folder,
+                others);
+    return true;
+}
+
 /* A reader gives at least two frames, or an error. */
 static bool solve_clip(flow_job *job, mx_reader *reader, mx_error *error) {
     const mx_frame *frame;
@@ -194,13 +208,15 @@ static bool solve_clip(flow_job *job, mx_reader *reader, mx_error *error) {
     mx_progress progress;
     mx_progress_start(&progress, "Finding flow", mx_reader_estimate_count(reader));
     bool ok = true;
-    while (ok && frame) {
+    int64_t written = 0;
+    for (; ok && frame; written++) {
         ok = take_frame(job, frame, mx_reader_frame_number(reader), error) &&
              mx_reader_next(reader, &frame, error);
         mx_progress_add(&progress, 1);
     }
     mx_progress_finish(&progress);
-    return ok && solve_waiting(job, error);
+    return ok && solve_waiting(job, error) &&
+           warn_of_other_files(job->arguments->values[OUTPUT].text, written, error);
 }
 
 static bool run_on_clip(flow_job *job, mx_error *error) {

@@ -70,6 +70,8 @@ static bool adjust_model(const mx_value *values, mx_model *model, mx_error *erro
                            mx_head_name(head), mx_head_name(model->head));
         model->head = head;
     }
+    if (values[APPEARANCE_WEIGHT].given && !mx_model_has_stream(model, MX_STREAM_SPATIAL))
+        mx_note("The model sees no appearance, so --appearance-weight changes nothing");
     if (values[APPEARANCE_WEIGHT].given)
         model->appearance_weight = (float)values[APPEARANCE_WEIGHT].number;
     if (values[ROUTE].integer != MX_ROUTE_FULL && !mx_model_has_stream(model, MX_STREAM_TEMPORAL))
@@ -190,7 +192,8 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
         const char *page_path = values[REPORT].text;
         mx_output page = {0};
         ok = mx_protect_rows(&manifest, error) && mx_warn_of_alike_labels(&manifest, error) &&
-             (!page_path || mx_page_open(page_path, "Scores", &page, error)) &&
+             (!page_path || (mx_page_check(page_path, values[PREDICTIONS].text, error) &&
+                             mx_page_open(page_path, "Scores", &page, error))) &&
              (values[SPOTTING].given ? score_spotting : score)(arguments, &manifest, model,
                                                                page.stream, error) &&
              (!page_path || mx_page_commit(&page, error));

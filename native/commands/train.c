@@ -1,4 +1,5 @@
 #include "cli/terminal.h"
+#include "clips/labels.h"
 #include "job/job.h"
 #include "system/output.h"
 
@@ -37,7 +38,8 @@ static void summarise(const mx_model *model, const char *path, size_t size) {
             model->outputs.class_count, model->outputs.unit_count, how);
 }
 
-static bool save(const mx_arguments *arguments, mx_model *model, mx_error *error) {
+static bool save(const void *context, mx_model *model, mx_error *error) {
+    const mx_arguments *arguments = context;
     const mx_value *values = arguments->values;
     mx_provenance *provenance = &model->provenance;
     snprintf(provenance->description, sizeof provenance->description, "%s",
@@ -52,20 +54,33 @@ static bool save(const mx_arguments *arguments, mx_model *model, mx_error *error
     return ok;
 }
 
+static bool warn_of_known_subjects(const mx_job *job, mx_error *error) {
+    mx_subject_count subjects;
+    if (job->recipe.method != MX_METHOD_FUSED) return true;
+    if (!mx_count_subjects(&job->manifest, job->start, true, &subjects, error)) return false;
+    if (subjects.trained > 0)
+        mx_note(
+            "Warning: the starting model was trained on %d of these %d subjects, so its network "
+            "will get too much weight, and probabilities will be too sure",
+            subjects.trained, subjects.all);
+    return true;
+}
+
 static bool run(const mx_arguments *arguments, mx_error *error) {
     const char *output = arguments->values[OUTPUT].text;
     if (!check_usage(arguments->values, error)) return false;
     mx_job job;
     mx_model *model = NULL;
-    bool ok =
-        mx_job_open(arguments, &job, error) && mx_output_check(output, error) &&
-        mx_job_keep_sample(&job, error) && mx_job_expect_fit(&job, job.examples, error) &&
-        mx_job_read_clips(&job, error) &&
-        mx_fit(job.examples, &job.recipe,
-               &(mx_fit_means){
-                   .parallel = job.parallel, .checkpoints = job.checkpoints, .device = job.device},
-               &model, error) &&
-        save(arguments, model, error);
+    bool ok = mx_job_open(arguments, &job, error) && mx_output_check(output, error) &&
+              warn_of_known_subjects(&job, error) && mx_job_keep_sample(&job, error) &&
+              mx_job_expect_fit(&job, job.examples, error) && mx_job_read_clips(&job, error) &&
+              mx_fit(job.examples, &job.recipe,
+                     &(mx_fit_means){.parallel = job.parallel,
+                                     .checkpoints = job.checkpoints,
+                                     .device = job.device,
+                                     .save = save,
+                                     .save_context = arguments},
+                     &model, error);
     mx_model_close(model);
     mx_job_close(&job);
     return ok;

@@ -57,23 +57,15 @@ static bool assign_folds(const mx_job *job, mx_folds *folds, mx_error *error) {
 
 /* Under every protocol, each subject is tested in some fold. */
 static bool refuse_known_subjects(const mx_job *job, mx_error *error) {
-    const mx_provenance *provenance = &job->start->provenance;
-    const size_t count = (size_t)provenance->subject_count;
-    mx_name *known = mx_allocate(count, sizeof *known, error);
-    if (!known) return false;
-    for (size_t i = 0; i < count; i++) known[i] = provenance->subjects[i];
-    qsort(known, count, sizeof *known, mx_compare_names);
-    int row = 0;
-    while (row < job->examples.count && !bsearch(&job->examples.items[row].subject, known, count,
-                                                 sizeof *known, mx_compare_names))
-        row++;
-    mx_free(known);
-    return row == job->examples.count ||
-           mx_fail(
-               error, MX_ERROR_INPUT,
-               "the starting model was trained on the subject %s (row %d), so a test on that "
-               "subject would flatter it; start from a model that has seen none of these people",
-               job->examples.items[row].subject.text, job->manifest.rows[row].row);
+    mx_subject_count subjects;
+    if (!mx_count_subjects(&job->manifest, job->start, false, &subjects, error)) return false;
+    const mx_manifest_row *row = subjects.first_trained;
+    return !row ||
+           mx_fail(error, MX_ERROR_INPUT,
+                   "the starting model was trained on the subject %s (row %d), so a test on that "
+                   "subject would flatter it; start from a model that has seen none of these "
+                   "people, or if they only share names, give each manifest its own dataset",
+                   mx_subject_name(row).text, row->row);
 }
 
 /* A class is in a fold's training clips unless that fold holds all of it. */

@@ -153,8 +153,9 @@ static bool finish_part(void *context, int index, mx_error *error) {
     if (ok && study->searches) study->searches[part] = mx_searches_of(model);
     if (ok) study->parts[part] = describe(model);
     mx_model_close(model);
-    return (ok && (!work->means.checkpoints || mx_part_write(study, part, error))) ||
-           blame(work, index, error);
+    ok = ok && (!work->means.checkpoints || mx_part_write(study, part, error));
+    if (ok) mx_fit_drop_checkpoint(work->fittings[index]);
+    return ok || blame(work, index, error);
 }
 
 bool mx_run_parts(mx_study *study, const int *parts, int count, const mx_fit_means *means,

@@ -15,15 +15,20 @@ static bool part_path(const mx_study *study, int part, char path[MX_MAX_PATH], m
     return mx_path_format(path, error, "%s/part-%d.fold", study->job->checkpoints, part + 1);
 }
 
-/* What a part must share with the study that takes it. Folders are left out of the manifest's
- * hash, as machines may mount them in different places. */
+/* What a part must share with the study that takes it. Paths count as the manifest has them, since
+ * machines may mount its folder in different places. */
 static mx_setting_list identify(const mx_study *study, int part) {
     const mx_manifest *manifest = &study->job->manifest;
     uint64_t hash = mx_hash_labels(0, study->job->examples);
+    const int files[] = {mx_manifest_find_column(manifest, "path"),
+                         mx_manifest_find_column(manifest, "landmarks")};
     for (int i = 0; i < manifest->count; i++) {
         const mx_manifest_row *row = &manifest->rows[i];
-        const int64_t frames[] = {row->onset, row->apex, row->offset};
-        hash = mx_hash_bytes(mx_hash_text(hash, mx_path_name(row->path)), frames, sizeof frames);
+        const double timing[] = {(double)row->onset, (double)row->apex, (double)row->offset,
+                                 row->fps};
+        hash = mx_hash_bytes(hash, timing, sizeof timing);
+        for (int file = 0; file < MX_COUNT(files); file++)
+            hash = mx_hash_text(hash, mx_manifest_cell(row, files[file]));
     }
     mx_setting_list identity = study->settings;
     mx_list_setting(&identity, "version", "%s", mx_version());

@@ -78,10 +78,8 @@ static bool check_cells(const sheet_reader *reader, mx_entry *entry) {
 /* SAMM Long Videos was coded in seconds, so its frames have fifths, as in 566.4. */
 static bool read_frame(const sheet_reader *reader, int column, int64_t *frame, mx_error *error) {
     static const double MOST_FRAMES = 1e9;
-    const char *mark = strpbrk(cell(reader, column), ".,");
-    bool may_be_thousands = mark && strlen(mark + 1) == 3;
     double number;
-    if (reader->kind != MX_SAMM_LONG || may_be_thousands ||
+    if (reader->kind != MX_SAMM_LONG || mx_may_be_thousands(cell(reader, column)) ||
         !mx_sheet_number(reader->sheet, reader->columns[column], &number, error) || number < 0 ||
         number > MOST_FRAMES)
         return mx_sheet_frame_number(reader->sheet, reader->columns[column], frame, error);

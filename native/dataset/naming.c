@@ -114,11 +114,22 @@ bool mx_name_entry(mx_entry *entry, const char *subject, const mx_renaming *rena
                        "the subject must be a number, such as 01 or sub01, not \"%.60s\"", subject);
     switch (entry->kind) {
     case MX_CASME2:
+        if (isdigit((unsigned char)*clip))
+            return mx_fail(error, MX_ERROR_INPUT,
+                           "CASME II's clips have names such as EP02_01f, not \"%.60s\"; is this "
+                           "another data set's sheet?",
+                           clip);
         entry->subject = mx_name_of("sub%02d", number);
         entry->folder = mx_name_of("sub%02d/%s", number, clip);
         return true;
     case MX_SAMM:
     case MX_SAMM_LONG:
+        if (!isdigit((unsigned char)*clip))
+            return mx_fail(
+                error, MX_ERROR_INPUT,
+                "SAMM's clips have names such as 006_1_2, not \"%.60s\"; is this another "
+                "data set's sheet?",
+                clip);
         entry->subject = mx_name_of("%03d", number);
         entry->folder =
             entry->kind == MX_SAMM ? mx_name_of("%03d/%s", number, clip) : recording_of(clip);

@@ -1,7 +1,7 @@
 #include "dataset/timing.h"
 
 #include "base/memory.h"
-#include "clips/observer.h"
+#include "clips/rows.h"
 #include "io/source.h"
 #include "system/pool.h"
 
@@ -114,7 +114,7 @@ static bool search(const mx_manifest_row *row, mx_row_observer *observer, mx_ent
     frame_list frames = {0};
     if (!mx_observe_row(observer, row, error) || !list_frames(entry->path, &frames, error))
         return false;
-    int64_t past_onset = mx_observed_apex(observer).frame;
+    int64_t past_onset = observer->timing.apex.frame;
     int64_t place = place_of(&frames, entry->onset) + past_onset;
     entry->apex_was_found = past_onset > 0 && place < frames.count;
     if (entry->apex_was_found) entry->apex = frames.numbers[place];

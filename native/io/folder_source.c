@@ -14,17 +14,6 @@ typedef struct {
     mx_frame image;
 } folder_source;
 
-static void keep_images(mx_names *names) {
-    int kept = 0;
-    for (int index = 0; index < names->count; index++) {
-        if (mx_is_image_name(names->names[index]))
-            names->names[kept++] = names->names[index];
-        else
-            mx_free(names->names[index]);
-    }
-    names->count = kept;
-}
-
 static bool advance(void *state, mx_position *position, mx_error *error) {
     (void)error;
     folder_source *folder = state;
@@ -84,11 +73,8 @@ static bool take_images(folder_source *folder, mx_source *source, mx_error *erro
 
 bool mx_folder_source_open(const char *path, mx_source *source, mx_error *error) {
     folder_source *folder = open_empty(source, error);
-    if (!folder || !mx_path_format(folder->path, error, "%s", path) ||
-        !mx_folder_list(path, &folder->images, error))
-        return false;
-    keep_images(&folder->images);
-    return take_images(folder, source, error);
+    return folder && mx_path_format(folder->path, error, "%s", path) &&
+           mx_image_list(path, &folder->images, error) && take_images(folder, source, error);
 }
 
 bool mx_image_source_open(const char *path, mx_source *source, mx_error *error) {

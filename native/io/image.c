@@ -17,6 +17,19 @@ bool mx_is_image_name(const char *path) {
            mx_path_has_extension(path, ".bmp");
 }
 
+bool mx_image_list(const char *folder, mx_names *names, mx_error *error) {
+    if (!mx_folder_list(folder, names, error)) return false;
+    int kept = 0;
+    for (int index = 0; index < names->count; index++) {
+        if (mx_is_image_name(names->names[index]))
+            names->names[kept++] = names->names[index];
+        else
+            mx_free(names->names[index]);
+    }
+    names->count = kept;
+    return true;
+}
+
 void mx_image_free(mx_frame *frame) {
     free((void *)frame->planes[0]);
     *frame = (mx_frame){0};

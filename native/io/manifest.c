@@ -38,10 +38,11 @@ static const char *cell(const manifest_parser *parser, int known) {
     return mx_sheet_cell(parser->sheet, parser->columns[known]);
 }
 
-/* What people, R and pandas put in an optional cell that has no value; CASME II has "/". */
+/* What people, R and pandas put in a cell that has no value; CASME II has "/". The last three
+ * could be a class. */
 static bool is_given(const manifest_parser *parser, int known) {
-    static const char *const BLANKS[] = {"", "-", "/", "na", "n/a", "#n/a", "nan", "null"};
-    for (int index = 0; index < MX_COUNT(BLANKS); index++)
+    static const char *const BLANKS[] = {"", "na", "n/a", "#n/a", "nan", "-", "/", "null"};
+    for (int index = 0; index < MX_COUNT(BLANKS) - (known == LABEL ? 3 : 0); index++)
         if (strcasecmp(cell(parser, known), BLANKS[index]) == 0) return false;
     return true;
 }
@@ -111,6 +112,10 @@ static bool check_row(manifest_parser *parser, mx_manifest_row *row, mx_error *e
     for (int known = SUBJECT; known <= LABEL; known++)
         if (!*cell(parser, known))
             return mx_fail(error, MX_ERROR_INPUT, "%s is blank; every row needs one", NAMES[known]);
+    if (!is_given(parser, LABEL))
+        return mx_fail(error, MX_ERROR_INPUT,
+                       "the label %s means that it has none; every row needs one",
+                       cell(parser, LABEL));
     for (int known = SUBJECT; known <= CLIP; known++)
         if (known != PATH && !mx_sheet_check_text(parser->sheet, parser->columns[known], error))
             return false;
@@ -148,7 +153,7 @@ static bool add_row(manifest_parser *parser, mx_manifest_row *row, mx_manifest *
     row->cells = (const char *const *)texts;
     row->subject = texts[columns[SUBJECT]] = plain_subject(texts[columns[SUBJECT]]);
     row->label = texts[columns[LABEL]];
-    row->dataset = mx_manifest_cell(row, columns[DATASET]);
+    row->dataset = is_given(parser, DATASET) ? texts[columns[DATASET]] : "";
     row->clip = mx_manifest_cell(row, columns[CLIP]);
     row->path = texts[count];
     row->landmarks = parser->files[1][0] ? texts[count + 1] : NULL;
@@ -241,4 +246,10 @@ int mx_manifest_find_column(const mx_manifest *manifest, const char *name) {
 
 const char *mx_manifest_cell(const mx_manifest_row *row, int column) {
     return column >= 0 && column < row->cell_count ? row->cells[column] : "";
+}
+
+bool mx_rows_share_files(const mx_manifest_row *first, const mx_manifest_row *second) {
+    return strcmp(first->path, second->path) == 0 &&
+           strcmp(first->landmarks ? first->landmarks : "",
+                  second->landmarks ? second->landmarks : "") == 0;
 }

@@ -41,5 +41,7 @@ void mx_manifest_free(mx_manifest *manifest);
 int mx_manifest_find_column(const mx_manifest *manifest, const char *name);
 /* The text of any column, known or not; "" for column -1. */
 const char *mx_manifest_cell(const mx_manifest_row *row, int column);
+/* Whether they name the same clip and the same landmarks, as the events of one recording do. */
+bool mx_rows_share_files(const mx_manifest_row *first, const mx_manifest_row *second);
 
 #endif

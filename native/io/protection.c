@@ -7,13 +7,12 @@
 /* A folder that cannot be listed is left for its reader to report. */
 static bool protect_frames(const char *folder, mx_error *error) {
     mx_names names;
-    if (!mx_folder_list(folder, &names, error)) return error->status != MX_ERROR_MEMORY;
+    if (!mx_image_list(folder, &names, error)) return error->status != MX_ERROR_MEMORY;
     bool ok = true;
     for (int i = 0; ok && i < names.count; i++) {
         char path[MX_MAX_PATH];
-        ok = !mx_is_image_name(names.names[i]) ||
-             (mx_path_format(path, error, "%s/%s", folder, names.names[i]) &&
-              mx_inputs_add_path(path, error));
+        ok = mx_path_format(path, error, "%s/%s", folder, names.names[i]) &&
+             mx_inputs_add_path(path, error);
     }
     mx_names_free(&names);
     return ok;

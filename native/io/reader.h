@@ -25,6 +25,9 @@ typedef struct mx_reader mx_reader;
 bool mx_reader_open(const char *path, const mx_reader_settings *settings, mx_reader **reader,
                     mx_error *error);
 void mx_reader_close(mx_reader *reader);
+/* Goes on to another stretch of its input, with the rate and the landmarks that it was opened with.
+ * The stretch must start past mx_reader_frame_number, and no call before may have failed. */
+void mx_reader_skip_to(mx_reader *reader, const mx_reader_settings *stretch);
 
 /* Gives the next frame, which has passed mx_frame_check and lasts until the next call, or NULL at
  * the end. The first is at 0 ms. Input that is cut off or damaged is an error, not an end:
@@ -36,7 +39,7 @@ bool mx_reader_next(mx_reader *reader, const mx_frame **frame, mx_error *error);
  * time and its landmarks. */
 bool mx_reader_advance(mx_reader *reader, const mx_frame **frame, mx_error *error);
 bool mx_reader_load(mx_reader *reader, mx_error *error);
-/* The number of the frame last given, as `first` and `last` count. */
+/* The number of the frame last given, as `first` and `last` count; -1 before any. */
 int64_t mx_reader_frame_number(const mx_reader *reader);
 /* About how many frames it will give, for a progress bar; 0 if unknown. */
 int64_t mx_reader_estimate_count(const mx_reader *reader);

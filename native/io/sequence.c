@@ -36,11 +36,19 @@ static int read_numbers(mx_sequence_item *items, int count) {
     return count;
 }
 
-static bool names_the_start(const char *name) {
+/* By the alphabet, apex.png and offset.png would come before onset.png. */
+static int stage_of(const char *name) {
     char lower[256] = {0};
     for (size_t at = 0; name[at] && at < sizeof lower - 1; at++)
         lower[at] = (char)tolower((unsigned char)name[at]);
-    return strstr(lower, "onset") || strstr(lower, "neutral");
+    if (strstr(lower, "onset") || strstr(lower, "neutral") || strstr(lower, "before")) return -1;
+    return strstr(lower, "offset") != NULL;
+}
+
+static int compare_stages(const void *first, const void *second) {
+    const mx_sequence_item *left = first, *right = second;
+    const int order = stage_of(left->name) - stage_of(right->name);
+    return order ? order : compare_items(left, right);
 }
 
 static bool number_items(mx_sequence_item *items, int count, mx_error *error) {
@@ -56,12 +64,7 @@ static bool number_items(mx_sequence_item *items, int count, mx_error *error) {
                        "img1.jpg, img2.jpg in the folder",
                        items[numbered > 0 ? numbered - 1 : 0].name,
                        items[numbered > 0 ? numbered : count - 1].name);
-    /* By the alphabet, apex.png would come before onset.png. */
-    if (count == 2 && names_the_start(items[1].name) && !names_the_start(items[0].name)) {
-        mx_sequence_item start = items[1];
-        items[1] = items[0];
-        items[0] = start;
-    }
+    qsort(items, (size_t)count, sizeof *items, compare_stages);
     for (int index = 0; index < count; index++) items[index].number = index;
     return true;
 }

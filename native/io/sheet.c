@@ -277,14 +277,17 @@ bool mx_sheet_number(const mx_sheet *sheet, int column, double *number, mx_error
                    mx_sheet_column_name(sheet, column), cell);
 }
 
+bool mx_may_be_thousands(const char *cell) {
+    const char *mark = strpbrk(cell, ".,");
+    return mark && strlen(mark + 1) == 3 && *cell != '0';
+}
+
 bool mx_sheet_frame_number(const mx_sheet *sheet, int column, int64_t *number, mx_error *error) {
     static const double MAX_EXACT = 1e15;
-    const char *cell = mx_sheet_cell(sheet, column), *mark = strpbrk(cell, ".,");
+    const char *cell = mx_sheet_cell(sheet, column);
     double value;
-    /* "46.0" is 46, but "5,000" may be 5 or 5000. */
-    bool may_be_thousands = mark && strlen(mark + 1) == 3 && *cell != '0';
-    if (may_be_thousands || !parse_number(cell, &value) || value < 0 || value > MAX_EXACT ||
-        value != floor(value))
+    if (mx_may_be_thousands(cell) || !parse_number(cell, &value) || value < 0 ||
+        value > MAX_EXACT || value != floor(value))
         return mx_fail(error, MX_ERROR_INPUT,
                        "%s must be a whole number from 0, in plain digits, not \"%s\"",
                        mx_sheet_column_name(sheet, column), cell);

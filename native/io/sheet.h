@@ -55,5 +55,7 @@ bool mx_sheet_frame_number(const mx_sheet *sheet, int column, int64_t *number, m
 
 /* Changes ASCII and Latin-1 letters, in UTF-8. */
 void mx_lower_case(char *text);
+/* "46.0" is 46, but "5,000" may be 5 or 5000. */
+bool mx_may_be_thousands(const char *cell);
 
 #endif

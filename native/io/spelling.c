@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "cli/terminal.h"
+#include "system/hash.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -9,7 +10,6 @@
 #include <string.h>
 
 enum { ACCENT = -1 };
-static const uint64_t EMPTY_HASH = 0xcbf29ce484222325U;
 
 typedef struct {
     uint64_t outline;
@@ -29,9 +29,8 @@ static int take_plain(const unsigned char **text) {
     return is_accent ? ACCENT : at[0];
 }
 
-/* FNV-1a. */
 static uint64_t with_byte(uint64_t hash, int byte) {
-    return (hash ^ (uint64_t)byte) * 0x100000001b3U;
+    return mx_hash_bytes(hash, &byte, sizeof byte);
 }
 
 /* Each number ends in a mark, so that 1-10 and 11-0 stay apart. */
@@ -63,18 +62,39 @@ static bool check_pair(const mx_manifest_row *first, const mx_manifest_row *row,
                    row->row, same_set ? first->subject : first->dataset, first->row);
 }
 
-bool mx_check_spelling(const mx_manifest *manifest, mx_error *error) {
-    spelling *all = mx_allocate((size_t)manifest->count, sizeof *all, error);
-    if (!all) return false;
+/* Merged cells leave all but the first blank. */
+static bool check_blank_set(const mx_manifest_row *first, const mx_manifest_row *row,
+                            mx_error *error) {
+    if (!*first->dataset == !*row->dataset) return true;
+    const mx_manifest_row *blank = *row->dataset ? first : row,
+                          *named = *row->dataset ? row : first;
+    return mx_fail(
+        error, MX_ERROR_INPUT,
+        "the subject \"%.80s\" has no dataset in row %d, but has \"%.80s\" in row %d; fill "
+        "in the column, as one person must not count as two",
+        blank->subject, blank->row, named->dataset, named->row);
+}
+
+/* Hands `check` the neighbours among rows whose subjects look alike. */
+static bool check_alike(const mx_manifest *manifest, spelling *all, bool within_sets,
+                        bool (*check)(const mx_manifest_row *, const mx_manifest_row *, mx_error *),
+                        mx_error *error) {
     for (int i = 0; i < manifest->count; i++) {
         const mx_manifest_row *row = &manifest->rows[i];
-        uint64_t of_set = with_outline(EMPTY_HASH, row->dataset);
+        uint64_t of_set = within_sets ? with_outline(0, row->dataset) : 0;
         all[i] = (spelling){with_outline(of_set, row->subject), row};
     }
     qsort(all, (size_t)manifest->count, sizeof *all, compare_spellings);
-    bool ok = true;
-    for (int i = 1; ok && i < manifest->count; i++)
-        ok = all[i - 1].outline != all[i].outline || check_pair(all[i - 1].row, all[i].row, error);
+    for (int i = 1; i < manifest->count; i++)
+        if (all[i - 1].outline == all[i].outline && !check(all[i - 1].row, all[i].row, error))
+            return false;
+    return true;
+}
+
+bool mx_check_spelling(const mx_manifest *manifest, mx_error *error) {
+    spelling *all = mx_allocate((size_t)manifest->count, sizeof *all, error);
+    const bool ok = all && check_alike(manifest, all, true, check_pair, error) &&
+                    check_alike(manifest, all, false, check_blank_set, error);
     mx_free(all);
     return ok;
 }
@@ -85,7 +105,7 @@ static uint64_t label_outline(const char *label) {
     snprintf(stem, sizeof stem, "%s", label);
     char *plural = strrchr(stem, 's');
     if (plural && plural > stem && !plural[1 + strspn(plural + 1, " .,;!?")]) *plural = '\0';
-    return with_outline(EMPTY_HASH, stem);
+    return with_outline(0, stem);
 }
 
 static int compare_labels(const void *first, const void *second) {

@@ -6,7 +6,8 @@
 #include "io/manifest.h"
 
 /* Refuses subjects or data sets that differ only in accents, punctuation, leading zeros or the
- * width of their letters. The message names both rows. */
+ * width of their letters, and a subject whose data set is blank in only some rows. The message
+ * names both rows. */
 bool mx_check_spelling(const mx_manifest *manifest, mx_error *error);
 /* Warns of labels that differ only in those ways, or in a last "s". They are not refused, as "a+"
  * and "a-" may well be two. */

@@ -39,7 +39,11 @@ void mx_html(FILE *page, const char *markup, ...) {
     va_end(texts);
 }
 
-bool mx_page_open(const char *path, const char *title, mx_output *page, mx_error *error) {
+bool mx_page_check(const char *path, const char *other_output, mx_error *error) {
+    if (other_output && strcmp(path, other_output) == 0)
+        return mx_fail(error, MX_ERROR_ARGUMENT, "two outputs are named %s; give each its own file",
+                       path);
+    if (!mx_output_check(path, error)) return false;
     /* "--report *.mp4" would otherwise replace the first video. */
     if (mx_file_exists(path) && !mx_path_has_extension(path, ".html") &&
         !mx_path_has_extension(path, ".htm"))
@@ -47,7 +51,11 @@ bool mx_page_open(const char *path, const char *title, mx_output *page, mx_error
                        "%s exists and may be an input, so it will not be overwritten; give the "
                        "report a name that ends in .html",
                        path);
-    if (!mx_output_open(path, page, error)) return false;
+    return true;
+}
+
+bool mx_page_open(const char *path, const char *title, mx_output *page, mx_error *error) {
+    if (!mx_page_check(path, NULL, error) || !mx_output_open(path, page, error)) return false;
     fprintf(page->stream, "%s<style>\n%s</style>\n", HEAD, (const char *)mx_page_style);
     mx_html(page->stream,
             "<title>%s &middot; microexpr</title>\n</head>\n<body>\n"

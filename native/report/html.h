@@ -11,6 +11,8 @@
      .value = "FILE.html",                                                                         \
      .help = "also write a page that shows the results"}
 
+/* As mx_output_check, for a page. `other_output` is another of the command's, or NULL. */
+bool mx_page_check(const char *path, const char *other_output, mx_error *error);
 /* Opens the file and writes down to the heading. Finish with mx_page_commit or mx_output_discard.
  */
 bool mx_page_open(const char *path, const char *title, mx_output *page, mx_error *error);

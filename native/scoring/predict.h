@@ -3,7 +3,7 @@
 #define MX_SCORING_PREDICT_H
 
 #include "backbones/set.h"
-#include "clips/observer.h"
+#include "clips/rows.h"
 #include "model/model.h"
 
 /* How a clip reaches the network. */

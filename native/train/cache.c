@@ -24,10 +24,9 @@ static bool hash_file(uint64_t *hash, const char *path, mx_error *error) {
 /* The names count too, as they number the frames. */
 static bool hash_folder(uint64_t *hash, const char *folder, mx_error *error) {
     mx_names names;
-    if (!mx_folder_list(folder, &names, error)) return false;
+    if (!mx_image_list(folder, &names, error)) return false;
     bool ok = true;
     for (int i = 0; ok && i < names.count; i++) {
-        if (!mx_is_image_name(names.names[i])) continue;
         char path[MX_MAX_PATH];
         *hash = mx_hash_text(*hash, names.names[i]);
         ok = mx_path_format(path, error, "%s/%s", folder, names.names[i]) &&
@@ -37,15 +36,25 @@ static bool hash_folder(uint64_t *hash, const char *folder, mx_error *error) {
     return ok;
 }
 
+static bool hash_files(const mx_manifest_row *row, mx_hashed_files *last, mx_error *error) {
+    if (last->row && mx_rows_share_files(last->row, row)) return true;
+    *last = (mx_hashed_files){0};
+    if (!(mx_is_folder(row->path) ? hash_folder : hash_file)(&last->hash, row->path, error) ||
+        (row->landmarks && !hash_file(&last->hash, row->landmarks, error)))
+        return false;
+    last->row = row;
+    return true;
+}
+
 bool mx_cache_path(const char *folder, const mx_manifest_row *row, mx_preprocessing preprocessing,
-                   char path[MX_MAX_PATH], mx_error *error) {
+                   mx_hashed_files *last, char path[MX_MAX_PATH], mx_error *error) {
+    if (!hash_files(row, last, error)) return false;
     const double numbers[] = {(double)row->onset, (double)row->apex, (double)row->offset, row->fps};
-    uint64_t hash = mx_hash_text(mx_hash_text(0, mx_code_digest), mx_simd_name(mx_best_simd()));
+    uint64_t hash =
+        mx_hash_text(mx_hash_text(last->hash, mx_code_digest), mx_simd_name(mx_best_simd()));
     hash = mx_hash_bytes(hash, &preprocessing, sizeof preprocessing);
     hash = mx_hash_bytes(hash, numbers, sizeof numbers);
-    return (mx_is_folder(row->path) ? hash_folder : hash_file)(&hash, row->path, error) &&
-           (!row->landmarks || hash_file(&hash, row->landmarks, error)) &&
-           mx_path_format(path, error, "%s/%016" PRIx64 ".clip", folder, hash);
+    return mx_path_format(path, error, "%s/%016" PRIx64 ".clip", folder, hash);
 }
 
 static bool is_possible(const mx_packed *packed) {

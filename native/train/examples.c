@@ -4,6 +4,7 @@
 #include "clips/labels.h"
 #include "learn/splits.h"
 #include "system/hash.h"
+#include "system/pool.h"
 #include "train/cache.h"
 
 #include <stdlib.h>
@@ -39,12 +40,12 @@ typedef struct {
     const mx_clip_source *source;
     const char *cache;
     mx_examples examples;
+    mx_hashed_files hashed[MX_MAX_THREADS];
 } observing;
 
 static bool observe_example(void *context, int index, int worker, mx_row_observer *observer,
                             mx_error *error) {
-    (void)worker;
-    const observing *job = context;
+    observing *job = context;
     const mx_manifest_row *row = &job->source->manifest->rows[index];
     mx_packed *packed = mx_allocate(1, sizeof *packed, error);
     if (!packed) return false;
@@ -52,7 +53,8 @@ static bool observe_example(void *context, int index, int worker, mx_row_observe
 
     char entry[MX_MAX_PATH];
     bool cached = job->cache && !mx_row_is_flow(row);
-    if (cached && !mx_cache_path(job->cache, row, job->source->preprocessing, entry, error))
+    if (cached && !mx_cache_path(job->cache, row, job->source->preprocessing, &job->hashed[worker],
+                                 entry, error))
         return false;
     if (cached && mx_cache_read(entry, packed)) return true;
     const mx_observation *observation = mx_observe_row(observer, row, error);
@@ -64,7 +66,7 @@ static bool observe_example(void *context, int index, int worker, mx_row_observe
 bool mx_examples_observe(const mx_clip_source *source, const char *cache, mx_examples examples,
                          mx_error *error) {
     if (!mx_check_rows(source, error) || (cache && !mx_folder_create(cache, error))) return false;
-    observing job = {source, cache, examples};
+    observing job = {.source = source, .cache = cache, .examples = examples};
     return mx_for_each_row(source, "Reading clips", observe_example, &job, error);
 }
 

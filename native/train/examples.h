@@ -3,7 +3,7 @@
 #define MX_TRAIN_EXAMPLES_H
 
 #include "clips/groups.h"
-#include "clips/observer.h"
+#include "clips/rows.h"
 #include "pipeline/recognizer.h"
 #include "train/packed.h"
 

@@ -199,10 +199,13 @@ static bool run_last_stages(const mx_stage *stage, mx_model *model, mx_error *er
 
 bool mx_fit_finish(mx_fitting *fitting, mx_model **model, mx_error *error) {
     if (!run_last_stages(&fitting->stage, fitting->model, error)) return false;
-    if (fitting->stage.checkpoint) remove(fitting->checkpoint);
     *model = fitting->model;
     fitting->model = NULL;
     return true;
+}
+
+void mx_fit_drop_checkpoint(const mx_fitting *fitting) {
+    if (fitting->stage.checkpoint) remove(fitting->checkpoint);
 }
 
 void mx_fit_close(mx_fitting *fitting) {
@@ -219,7 +222,9 @@ bool mx_fit(mx_examples examples, const mx_recipe *recipe, const mx_fit_means *m
     int culprit;
     const bool ok = mx_fit_open(examples, recipe, means, &fitting, error) &&
                     mx_fit_together(&fitting, 1, means, &culprit, error) &&
-                    mx_fit_finish(fitting, model, error);
+                    mx_fit_finish(fitting, model, error) &&
+                    (!means->save || means->save(means->save_context, *model, error));
+    if (ok) mx_fit_drop_checkpoint(fitting);
     mx_fit_close(fitting);
     return ok;
 }

@@ -13,10 +13,14 @@ typedef struct {
     const char *checkpoints; /* a folder where a killed fit finds how far its network came */
     bool quiet;              /* show no progress */
     const mx_device *device; /* NULL for the CPU */
+    /* NULL, or how mx_fit stores the model. The checkpoint stays until that has succeeded. */
+    bool (*save)(const void *context, mx_model *model, mx_error *error);
+    const void *save_context;
 } mx_fit_means;
 
 /* IDSSCNN sets some subjects aside, fits the network and then the head on the others, and
- * calibrates on those set aside. For the other methods, see mx_fit_svms. */
+ * calibrates on those set aside. For the other methods, see mx_fit_svms. Close `*model` even if
+ * this fails. */
 bool mx_fit(mx_examples examples, const mx_recipe *recipe, const mx_fit_means *means,
             mx_model **model, mx_error *error);
 /* What that model will tell. Refuses labels that no model could have. */
@@ -34,6 +38,8 @@ bool mx_fit_open(mx_examples examples, const mx_recipe *recipe, const mx_fit_mea
 bool mx_fit_together(mx_fitting *const *fittings, int count, const mx_fit_means *means,
                      int *culprit, mx_error *error);
 bool mx_fit_finish(mx_fitting *fitting, mx_model **model, mx_error *error);
+/* For when what came of the model is safely stored. */
+void mx_fit_drop_checkpoint(const mx_fitting *fitting);
 void mx_fit_close(mx_fitting *fitting);
 
 #endif

@@ -54,6 +54,16 @@ test("a starting model that has seen a test subject, or has no network, is refus
       ["crossval", manifest, "--method", method, "--from", model],
       /trained on the subject even\/2 \(row 8\)/,
     );
+  const unnamed = writeManifest(
+    folder,
+    "unnamed.csv",
+    rows.map((row) => ({ ...row, dataset: "" })),
+  );
+  const again = ["--method", "fused", "--from", model];
+  microexprFails(["crossval", unnamed, ...again], /trained on the subject 2 \(row 8\)/);
+  const { stderr } = microexpr(["train", unnamed, ...again, "-o", `${model}2`]);
+  assert.match(stderr, /trained on 1 of these 3 subjects/);
+  microexprFails(["crossval", manifest, "--from", `${model}2`], /subject even\/0 \(row 2\)/);
 });
 
 test("a merge refuses parts that are missing, damaged or of another run", () => {
@@ -74,9 +84,14 @@ test("a merge refuses parts that are missing, damaged or of another run", () => 
     /part-2.fold: it was made with seed 1, but this run has 5/,
   );
   microexprFails([...command(own.manifest, parts), "--shard", "1/3", "--cost", 2], /cost 1, but/);
-  const relabelled = own.rows.map((row, i) => (i === 0 ? { ...row, label: "positive" } : row));
-  const edited = writeManifest(own.folder, "edited.csv", relabelled);
-  microexprFails([...command(edited, parts), "--merge"], /made with manifest [0-9a-f]{16}/);
+  for (const change of [{ label: "positive" }, { path: join(folder, rows[0].path) }]) {
+    const edited = writeManifest(
+      own.folder,
+      "edited.csv",
+      own.rows.with(0, { ...own.rows[0], ...change }),
+    );
+    microexprFails([...command(edited, parts), "--merge"], /made with manifest [0-9a-f]{16}/);
+  }
 
   const [first, second] = [join(parts, "part-1.fold"), join(parts, "part-2.fold")];
   const sound = readFileSync(second);
@@ -92,6 +107,20 @@ test("a merge refuses parts that are missing, damaged or of another run", () => 
   microexpr(command(own.manifest, others));
   copyFileSync(join(others, "part-1.fold"), first);
   microexprFails(merge, /other clips than the rest/);
+});
+
+test("a report that cannot be written is refused before any work", () => {
+  const [notes, page] = [join(folder, "notes.txt"), join(folder, "page.html")];
+  writeFileSync(notes, "mine");
+  const early = microexprFails(
+    ["crossval", manifest, ...quick, "--report", notes],
+    /ends in .html/,
+  );
+  assert.equal(early.stdout, "");
+  for (const command of [["crossval", ...quick], ["score"]])
+    microexprFails([...command, manifest, "--report", page, "--predictions", page], /two outputs/, {
+      status: 2,
+    });
 });
 
 test("no output replaces an input", () => {

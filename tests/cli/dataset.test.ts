@@ -24,6 +24,11 @@ function fails(args: string[], message: RegExp, status = 1): string {
   return stderr;
 }
 
+test("the sheets of CASME II and SAMM are not taken for each other", () => {
+  fails(["samm", saved(sets.casme2)], /not "EP02_01f"; is this another data set's sheet/);
+  fails(["casme2", saved(sets.samm)], /another data set's sheet/);
+});
+
 describe("each kind", () => {
   test("casme2 keeps every row, and leaves a missing apex blank", () => {
     const { pick, stdout, stderr } = convert("casme2", saved(sets.casme2));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
 import { makeClips, writeManifest } from "../support/clips.ts";
@@ -60,7 +60,31 @@ test("score names what the model or the manifest lacks", () => {
   );
   microexprFails(["score", manifest, "--model", model, "--by", "height"], /no column "height"/);
   microexprFails(["score", manifest, "--model", model, "--head", "xgboost"], /no xgboost head/);
+  microexprFails(["score", manifest, "--backbones", "vgg16"], /is for a model of cnn-pso-svm/, {
+    status: 2,
+  });
 });
+
+test(
+  "the checkpoint outlives a model that cannot be saved",
+  { skip: !existsSync("/dev/full") },
+  () => {
+    const train = [
+      "train",
+      manifest,
+      "--head",
+      "softmax",
+      "--epochs",
+      2,
+      "--checkpoint",
+      join(folder, "kept"),
+      "-o",
+    ];
+    microexprFails([...train, "/dev/full"], /space/);
+    assert.match(microexpr([...train, join(folder, "saved.gguf")]).stderr, /Resuming after epoch/);
+    assert.deepEqual(readdirSync(join(folder, "kept")), []);
+  },
+);
 
 test("a damaged model gets a clear error", () => {
   const bytes = readFileSync(model);

@@ -3,14 +3,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { writeSmiles } from "../../models/measure.ts";
-import {
-  type Label,
-  classes,
-  floFile,
-  makeClips,
-  writeManifest,
-  y4mFile,
-} from "../support/clips.ts";
+import { classes, floFile, makeClips, writeManifest, y4mFile } from "../support/clips.ts";
 import { type Argument, data, microexpr, needsData, python, scratch } from "../support/index.ts";
 
 interface Measures {

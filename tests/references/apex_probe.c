@@ -1,7 +1,7 @@
 /* apex_probe MANIFEST: how far each finder lands from the manifest's apexes, as a share of the
  * clip's length. Rows labelled "none", or without all three frames, are left out. */
 #include "cli/terminal.h"
-#include "clips/observer.h"
+#include "clips/rows.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -25,8 +25,7 @@ static bool add_clip(void *context, int index, int worker, mx_row_observer *obse
     row.apex = MX_NO_FRAME;
     if (!mx_observe_row(observer, &row, error)) return false;
     sums->clips++;
-    sums->found_errors +=
-        fabs((double)(mx_observed_apex(observer).frame - apex)) / (double)(last + 1);
+    sums->found_errors += fabs((double)(observer->timing.apex.frame - apex)) / (double)(last + 1);
     sums->middle_errors += fabs((double)(middle - apex)) / (double)(last + 1);
     return true;
 }

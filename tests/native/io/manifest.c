@@ -90,18 +90,24 @@ static bool read_subjects(const char *first, const char *second, mx_error *error
 }
 
 TEST(a_subject_in_two_spellings_is_refused) {
-    static const char *const ALIKE[][2] = {{"a,s1", "a,S01"},
-                                           {"a,ann lee", "a,Ann-Lee."},
-                                           {"a,zoë", "a,zoe\xcc\x88"},
-                                           {"a,s1", "a,\xef\xbc\xb3\xef\xbc\x91"},
-                                           {"casme 2,1", "casme2,1"}};
-    static const char *const APART[][2] = {{"a,1-10", "a,11-0"}, {"a,s10", "a,s1"},
-                                           {"a,s0", "a,s"},      {"a,王", "a,李"},
-                                           {"a,1", "b,1"},       {"ab,c", "a,bc"}};
+    static const char *const ALIKE[][2] = {
+        {"a,s1", "a,S01"},          {"a,ann lee", "a,Ann-Lee."},
+        {"a,zoë", "a,zoe\xcc\x88"}, {"a,s1", "a,\xef\xbc\xb3\xef\xbc\x91"},
+        {"casme 2,1", "casme2,1"},  {"a,s1", ",s1"},
+        {"NA,s1", "a,s01"}};
+    static const char *const APART[][2] = {
+        {"a,1-10", "a,11-0"}, {"a,s10", "a,s1"}, {"a,s0", "a,s"}, {"a,王", "a,李"},
+        {"a,1", "b,1"},       {"ab,c", "a,bc"},  {"a,1", ",2"},   {"NA,1", ",1"}};
     for (int i = 0; i < MX_COUNT(ALIKE); i++)
         assert_fails(read_subjects(ALIKE[i][0], ALIKE[i][1], &error), MX_ERROR_INPUT, "in row 2");
     for (int i = 0; i < MX_COUNT(APART); i++)
         assert_ok(read_subjects(APART[i][0], APART[i][1], &error));
+}
+
+TEST(a_missing_label_is_no_class) {
+    assert_fails(read_text("subject,path,label\n1,a.flo,NA\n1,a.flo,-\n1,a.flo,nan\n", &error),
+                 MX_ERROR_INPUT, "2 of 3 rows");
+    assert_non_null(strstr(problems, "row 2: the label NA means that it has none"));
 }
 
 TEST(a_formula_is_written_as_text) {
@@ -136,6 +142,7 @@ int main(void) {
         cmocka_unit_test(all_faulty_rows_are_listed_by_number),
         cmocka_unit_test(a_file_that_is_no_manifest_says_why),
         cmocka_unit_test(a_subject_in_two_spellings_is_refused),
+        cmocka_unit_test(a_missing_label_is_no_class),
         cmocka_unit_test(a_formula_is_written_as_text),
         cmocka_unit_test(any_text_that_is_written_is_read_back),
     };

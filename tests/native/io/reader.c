@@ -56,6 +56,15 @@ TEST(only_a_pair_needs_no_rate_and_its_onset_comes_first) {
     assert_near(clip.ms[1], 200, 1e-9);
 }
 
+TEST(frames_without_numbers_come_in_the_order_of_their_stages) {
+    FOLDER("stages", "Onset.png", "apex.png", "peak.png", "OFFSET.png");
+    assert_ok(see_with("stages", (mx_reader_settings){.fps = 30}, &clip, &error));
+    assert_in_listed_order(4);
+    FOLDER("sides", "before.png", "after.png");
+    assert_ok(see("sides", &clip, &error));
+    assert_in_listed_order(2);
+}
+
 TEST(a_folder_that_is_no_clip_says_why) {
     mx_reader_settings settings = {.fps = 30};
     FOLDER("none", "a.tmp");
@@ -118,6 +127,21 @@ TEST(landmarks_go_by_place_or_by_file_number_and_one_row_serves_all) {
     assert_attached("2,50" REST, (const float[]){50, 50, 50, 50});
 }
 
+TEST(landmarks_that_start_at_the_first_file_or_the_onset_go_by_file_number) {
+    FOLDER("low", "2.png", "3.png", "4.png", "5.png", "6.png", "7.png");
+    const char *const texts[] = {
+        "frame,x_0,y_0,x_1,y_1,x_2,y_2,x_3,y_3,x_4,y_4\n2,50" REST "3,70" REST,
+        "frame,x_0,y_0,x_1,y_1,x_2,y_2,x_3,y_3,x_4,y_4\n4,50" REST "5,70" REST};
+    for (int late = 0; late < 2; late++) {
+        write_text("points.csv", texts[late]);
+        const mx_reader_settings settings = {
+            .fps = 100, .landmarks = "points.csv", .has_first = late, .first = 4};
+        assert_ok(see_with("low", settings, &clip, &error));
+        assert_near(clip.first_landmark_x[0], 50, 0);
+        assert_near(clip.first_landmark_x[1], 70, 0);
+    }
+}
+
 int main(void) {
     if (!MX_HAS_STB) return skip_without("stb");
     if (!MX_HAS_LIBCSV) return skip_without("libcsv");
@@ -125,10 +149,12 @@ int main(void) {
         cmocka_unit_test(frames_come_in_numeric_order_and_a_gap_takes_time),
         cmocka_unit_test(numbers_that_rise_by_tens_leave_no_gaps),
         cmocka_unit_test(only_a_pair_needs_no_rate_and_its_onset_comes_first),
+        cmocka_unit_test(frames_without_numbers_come_in_the_order_of_their_stages),
         cmocka_unit_test(a_folder_that_is_no_clip_says_why),
         cmocka_unit_test(one_picture_is_a_clip_only_where_that_is_allowed),
         cmocka_unit_test(a_range_uses_the_files_numbers_and_must_exist),
         cmocka_unit_test(landmarks_go_by_place_or_by_file_number_and_one_row_serves_all),
+        cmocka_unit_test(landmarks_that_start_at_the_first_file_or_the_onset_go_by_file_number),
     };
     return cmocka_run_group_tests(tests, make_clip, leave_scratch);
 }
