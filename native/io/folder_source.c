@@ -10,14 +10,14 @@ typedef struct {
     char path[MX_MAX_PATH];
     mx_names images;
     mx_sequence_item *sequence;
-    int next;
+    int count, next;
     mx_frame image;
 } folder_source;
 
 static bool advance(void *state, mx_position *position, mx_error *error) {
     (void)error;
     folder_source *folder = state;
-    position->ended = folder->next == folder->images.count;
+    position->ended = folder->next == folder->count;
     if (position->ended) return true;
     position->number = folder->sequence[folder->next].number;
     position->tick = folder->sequence[folder->next++].tick;
@@ -55,19 +55,19 @@ static folder_source *open_empty(mx_source *source, mx_error *error) {
 }
 
 static bool take_images(folder_source *folder, mx_source *source, mx_error *error) {
-    source->count = folder->images.count;
-    if (source->count == 0)
+    const int count = folder->images.count;
+    if (count == 0)
         return mx_fail(error, MX_ERROR_INPUT,
                        "expected a folder of JPEG, PNG or BMP frames, but it has none; "
                        "if it holds videos or other folders, name those");
-    int count = folder->images.count;
     folder->sequence = mx_allocate((size_t)count, sizeof *folder->sequence, error);
     if (!folder->sequence) return false;
     for (int place = 0; place < count; place++)
         folder->sequence[place] = (mx_sequence_item){.name = folder->images.names[place]};
     if (!mx_sequence_arrange(folder->sequence, count, error)) return false;
+    source->count = folder->count = mx_sequence_length(folder->sequence, count);
     source->first_number = folder->sequence[0].number;
-    source->last_number = folder->sequence[count - 1].number;
+    source->last_number = folder->sequence[folder->count - 1].number;
     return true;
 }
 

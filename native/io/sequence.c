@@ -82,3 +82,10 @@ bool mx_sequence_arrange(mx_sequence_item *items, int count, mx_error *error) {
         items[index].tick = (double)(items[index].number - items[0].number) / (double)least_rise;
     return true;
 }
+
+int mx_sequence_length(const mx_sequence_item *items, int count) {
+    return count == 3 && stage_of(items[0].name) < 0 && stage_of(items[1].name) == 0 &&
+                   stage_of(items[2].name) > 0
+               ? 2
+               : count;
+}

@@ -87,6 +87,7 @@ const ENDINGS = [
 const FOLDERS = [
   "img10.jpg/img2.jpg/IMG04.JPG",
   "apex.png/onset.png",
+  "apex.png/offset.png/before.png",
   "s1_f9_c2.png/s1_f12_c2.png",
 ];
 

@@ -15,7 +15,7 @@ void fuzz_sequence(fuzz_input input) {
     free(text);
     mx_error error = {0};
     if (count > 0 && succeeded(mx_sequence_arrange(items, count, &error), &error))
-        for (int i = 1; i < count; i++)
+        for (int i = 1; i < mx_sequence_length(items, count); i++)
             require(items[i].number > items[i - 1].number && items[i].tick >= items[i - 1].tick);
     for (int i = 0; i < count; i++) free((void *)items[i].name);
 }

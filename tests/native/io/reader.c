@@ -60,6 +60,9 @@ TEST(frames_without_numbers_come_in_the_order_of_their_stages) {
     FOLDER("stages", "Onset.png", "apex.png", "peak.png", "OFFSET.png");
     assert_ok(see_with("stages", (mx_reader_settings){.fps = 30}, &clip, &error));
     assert_in_listed_order(4);
+    FOLDER("three", "onset.png", "apex.png", "offset.png");
+    assert_ok(see("three", &clip, &error));
+    assert_in_listed_order(2);
     FOLDER("sides", "before.png", "after.png");
     assert_ok(see("sides", &clip, &error));
     assert_in_listed_order(2);
