@@ -28,7 +28,7 @@ function checkLayers(): void {
 /** Each throws a Failure if it finds a fault. */
 export const linters: Record<string, () => void | Promise<void>> = {
   "clang-format": () => inRoot(condaProgram("clang-format"), "--dry-run", "--Werror", ...cFiles()),
-  prettier: () => inRoot(npmProgram("prettier"), "--check", "."),
+  prettier: () => inRoot(npmProgram("prettier"), "--check", "--cache", "."),
   eslint: () => inRoot(npmProgram("eslint"), "--max-warnings=0", "."),
   tsc() {
     inRoot(npmProgram("tsc"));
