@@ -12,7 +12,8 @@ MX_EXPORT(int, error_status, void) { return (int)error.status; }
 MX_EXPORT(const char *, error_message, void) { return error.message; }
 
 MX_EXPORT(bool, open_reader, const char *path, double fps) {
-    return mx_reader_open(path, &(mx_reader_settings){.fps = fps}, &reader, &error);
+    return mx_reader_open(path, &(mx_reader_settings){.fps = fps, .how_to_give_fps = "as fps"},
+                          &reader, &error);
 }
 
 MX_EXPORT(void, close_reader, void) { mx_reader_close(reader); }

@@ -27,6 +27,7 @@ MX_EXPORT(bool, arrange_images, const char *names, int count) {
     return mx_sequence_arrange(images, count, &rules_error);
 }
 
+MX_EXPORT(int, frame_count, int count) { return mx_sequence_length(images, count); }
 MX_EXPORT(int, image_place, int index) { return images[index].place; }
 MX_EXPORT(double, image_tick, int index) { return images[index].tick; }
 MX_EXPORT(double, pair_fps, void) { return MX_PAIR_FPS; }

@@ -9,6 +9,7 @@
 MX_EXPORT(const char *, one_picture_words, void) { return MX_ONE_PICTURE; }
 MX_EXPORT(const char *, only_audio_words, void) { return MX_ONLY_AUDIO; }
 MX_EXPORT(bool, check_rate, double fps) { return mx_check_rate(fps, "as fps", &rules_error); }
+MX_EXPORT(int, max_decoded_pixels, void) { return MX_MAX_DECODED_PIXELS; }
 MX_EXPORT(float, shape_tolerance, void) { return MX_SHAPE_TOLERANCE; }
 MX_EXPORT(bool, is_same_shape, float usual, float shape) { return mx_is_same_shape(usual, shape); }
 

@@ -4,6 +4,10 @@
 
 #include <string.h>
 
+typedef enum { WHOLE, CUT, JOINED } ending;
+
+static const char EBML_MARK[] = "\x1a\x45\xdf\xa3";
+
 static bool read_at(const mx_video_bytes *file, int64_t at, uint8_t *bytes, int count) {
     return at >= 0 && at <= file->size - count && file->read(file->context, at, bytes, count);
 }
@@ -49,25 +53,27 @@ static int ebml_length(uint8_t first) {
 
 /* A row of elements that state their sizes. A live recording leaves those of its segment and its
  * clusters unknown, and their contents then continue the row. */
-static bool is_cut_matroska(const mx_video_bytes *file) {
+static ending matroska_ending(const mx_video_bytes *file) {
     enum { MAX_ID_BYTES = 4, MAX_SIZE_BYTES = 8, SEGMENT = 0x18538067 };
     int64_t at = 0;
     while (at < file->size) {
         uint8_t header[MAX_ID_BYTES + MAX_SIZE_BYTES] = {0};
         int64_t left = file->size - at;
         if (!read_at(file, at, header, left < MX_COUNT(header) ? (int)left : MX_COUNT(header)))
-            return false;
+            return WHOLE;
+        if (at > 0 && memcmp(header, EBML_MARK, MAX_ID_BYTES) == 0) return JOINED;
         int id_bytes = ebml_length(header[0]);
-        if (id_bytes > MAX_ID_BYTES) return false;
-        if (id_bytes >= left) return true;
+        if (id_bytes > MAX_ID_BYTES) return WHOLE;
+        if (id_bytes >= left) return CUT;
         int size_bytes = ebml_length(header[id_bytes]);
-        if (size_bytes > MAX_SIZE_BYTES) return false;
+        if (size_bytes > MAX_SIZE_BYTES) return WHOLE;
         uint64_t unknown = ((uint64_t)1 << 7 * size_bytes) - 1;
         uint64_t size = big_endian(header + id_bytes, size_bytes) & unknown;
         at += id_bytes + size_bytes + (size == unknown ? 0 : (int64_t)size);
         if (size != unknown && big_endian(header, id_bytes) == SEGMENT) break;
     }
-    return at > file->size;
+    if (at > file->size) return CUT;
+    return has_at(file, at, EBML_MARK) ? JOINED : WHOLE;
 }
 
 /* A row of RIFF chunks that state their sizes, unless the writer could not seek. */
@@ -116,7 +122,6 @@ static bool is_cut_transport_stream(const mx_video_bytes *file, int prefix_bytes
 
 static bool is_cut(const mx_video_bytes *file) {
     if (has_at(file, 4, "ftyp") || has_at(file, 4, "moov")) return is_cut_mp4(file);
-    if (has_at(file, 0, "\x1a\x45\xdf\xa3")) return is_cut_matroska(file);
     if (has_at(file, 8, "AVI ")) return is_cut_avi(file);
     if (has_at(file, 0, "GIF8")) return !has_at(file, file->size - 1, ";");
     if (has_at(file, 0, "FLV\1")) return is_cut_flv(file);
@@ -125,7 +130,15 @@ static bool is_cut(const mx_video_bytes *file) {
 }
 
 bool mx_check_ending(const mx_video_bytes *file, mx_error *error) {
-    return !is_cut(file) ||
+    const ending found = has_at(file, 0, EBML_MARK) ? matroska_ending(file)
+                         : is_cut(file)             ? CUT
+                                                    : WHOLE;
+    if (found == JOINED)
+        return mx_fail(
+            error, MX_ERROR_INPUT,
+            "this file holds two recordings, one after the other; give each by itself, or "
+            "join them in a video editor");
+    return found == WHOLE ||
            mx_fail(error, MX_ERROR_INPUT,
                    "the video is cut off: the file stops after %lld bytes, before its end; copy or "
                    "export it again",

@@ -6,6 +6,7 @@
 #include "io/landmark_file.h"
 #include "io/sequence.h"
 #include "io/source.h"
+#include "io/video_rules.h"
 #include "system/file.h"
 
 #include <string.h>
@@ -64,21 +65,18 @@ static bool open_source(mx_reader *reader, const char *path, mx_error *error) {
 
 static bool choose_rate(mx_reader *reader, mx_error *error) {
     mx_reader_settings *settings = &reader->settings;
+    const char *how = settings->how_to_give_fps ? settings->how_to_give_fps
+                                                : "with --fps (in a manifest, a column fps)";
     if (reader->source.needs_fps && settings->fps == 0) {
         bool pair = !reader->stream && reader->source.count <= 2;
         if (!pair && !settings->untimed && !settings->ends_only)
             return mx_fail(error, MX_ERROR_INPUT,
-                           "%s does not say how fast its frames were recorded; give the "
-                           "rate, such as --fps 30 (in a manifest, a column fps)",
-                           reader->stream ? "a raw stream" : "a folder");
+                           "%s does not say how fast its frames were recorded; give the rate %s",
+                           reader->stream ? "a raw stream" : "a folder", how);
         settings->fps = pair ? MX_PAIR_FPS : UNTIMED_FPS;
     }
     double fps = mx_reader_fps(reader);
-    if (fps == 0 || (fps >= MX_MIN_FPS && fps <= MX_MAX_FPS)) return true;
-    return mx_fail(error, MX_ERROR_LIMIT,
-                   "%.6g frames a second is outside the limits of %d to %d; if that rate is wrong, "
-                   "give the true one with --fps",
-                   fps, MX_MIN_FPS, MX_MAX_FPS);
+    return fps == 0 || mx_check_rate(fps, how, error);
 }
 
 /* A folder's rows hold places from 0, unless they can be its file numbers, and either cannot be

@@ -9,9 +9,10 @@
 typedef struct {
     double fps;   /* replaces the input's own timing; a folder of over two frames needs it */
     bool untimed; /* the caller ignores timestamps, so a folder needs no `fps` */
-    const char *landmarks;  /* a CSV file whose rows are attached to the frames, or NULL */
-    bool allow_one_picture; /* a photograph is a clip of one frame, not an error */
-    int threads;            /* for the video decoder */
+    const char *how_to_give_fps; /* for messages; NULL for the command line's way */
+    const char *landmarks;       /* a CSV file whose rows are attached to the frames, or NULL */
+    bool allow_one_picture;      /* a photograph is a clip of one frame, not an error */
+    int threads;                 /* for the video decoder */
 
     /* Only the frames numbered from `first` to `last`, both of which must exist. A folder's
      * numbers are those in its file names; other inputs count from 0. */

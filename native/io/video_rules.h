@@ -7,6 +7,9 @@
 
 #define MX_ONLY_AUDIO "this file has only audio; a video of a face is needed"
 
+/* For a decoder's `max_pixels`. Decoders count their padding too. */
+enum { MX_MAX_DECODED_PIXELS = (MX_MAX_FRAME_SIDE + 64) * (MX_MAX_FRAME_SIDE + 64) };
+
 /* Refuses a playlist and a picture. */
 bool mx_check_container(const char *name, mx_error *error);
 /* Whether it is a bare stream, whose timing FFmpeg makes up. */

@@ -246,6 +246,15 @@ test("a GIF is held to the rules of video, and may come in a list", async () => 
   assert.match(await refusalOf(slow), /^limit: 0\.5 frames a second/);
 });
 
+test("pictures of onset, apex and offset are a pair", async () => {
+  const names = await page.evaluate(() =>
+    microexpr
+      .orderFrames(["apex.png", "offset.png", "onset.png"].map((name) => new File([], name)))
+      .map(({ name }) => name),
+  );
+  assert.deepEqual(names, ["onset.png", "apex.png"]);
+});
+
 test("transport streams that were joined are refused, not mistimed", async () => {
   const joined = recodedSample("joined.ts", "-frames:v", "8", "-c:v", "h264");
   assert.equal((await analyze(joined)).frames, 8);

@@ -240,6 +240,18 @@ test("a clock that starts again goes on from where it was", { timeout: 60_000 },
   assert.deepEqual([count, durationMs], [12, 400]);
 });
 
+test("a frame past the limit is refused, at the start or midway", async () => {
+  const [small, huge, both] = ["1.jpg", "2.jpg", "both.mjpeg"].map((name) => join(scratch(), name));
+  ffmpeg(["-i", sampleClip, "-frames:v", 1, small]);
+  ffmpeg(["-f", "lavfi", "-i", "color=s=8272x8272", "-frames:v", 1, "-huffman", "default", huge]);
+  writeFileSync(both, Buffer.concat([small, small, small, huge].map((path) => readFileSync(path))));
+  const midway = `${both}.avi`;
+  ffmpeg(["-f", "mjpeg", "-i", both, "-c", "copy", midway]);
+  await assert.rejects(analyzer.analyze(midway), refusal("input", /near frame 3/));
+  const wide = recodedSample("wide.avi", "-frames:v", "2", "-s", "8200x16", "-c:v", "mjpeg");
+  await assert.rejects(analyzer.analyze(wide), refusal("limit", /8192/));
+});
+
 test("without ffmpeg, a video gets a message that says so", async (t) => {
   const { PATH } = process.env;
   t.after(() => (process.env.PATH = PATH));

@@ -4,6 +4,7 @@ import compiled from "./rules-wasm.js";
 
 interface Exports extends BareExports {
   arrange_images(names: Pointer, count: number): number;
+  frame_count(images: number): number;
   image_place(index: number): number;
   image_tick(index: number): number;
   pair_fps(): number;
@@ -18,6 +19,7 @@ interface Exports extends BareExports {
   one_picture_words(): Pointer;
   only_audio_words(): Pointer;
   check_rate(fps: number): number;
+  max_decoded_pixels(): number;
   shape_tolerance(): number;
   is_same_shape(usual: number, shape: number): number;
   check_ending(size: number): number;

@@ -27,6 +27,7 @@ export function checkMeanRate(timesMs: number[]): void {
   checkRate(Math.round((1e5 * (timesMs.length - 1)) / spanMs) / 100);
 }
 
+export const maxDecodedPixels = () => plain().exports.max_decoded_pixels();
 export const shapeTolerance = () => plain().exports.shape_tolerance();
 export const isSameShape = (usual: number, shape: number) =>
   plain().exports.is_same_shape(usual, shape) !== 0;

@@ -23,7 +23,4 @@ void mx_demuxer_close(mx_demuxer *demuxer);
 /* Sets `ended` in place of a packet at the end of a file that is whole. */
 bool mx_demuxer_read(mx_demuxer *demuxer, AVPacket *packet, bool *ended, mx_error *error);
 
-/* For a decoder's `max_pixels`. Decoders count their padding too. */
-#define MX_MAX_DECODED_PIXELS ((int64_t)(MX_MAX_FRAME_SIDE + 64) * (MX_MAX_FRAME_SIDE + 64))
-
 #endif

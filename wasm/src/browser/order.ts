@@ -22,10 +22,11 @@ export function sequenceOf<Image extends Blob>(files: Iterable<Image>): Sequence
   const { exports } = rules;
   const names = rules.give(found.map((image) => nameOf(image) ?? "").join("\0"));
   const refusal = exports.arrange_images(names, found.length) ? undefined : rules.error;
+  const frames = found.slice(0, exports.frame_count(found.length));
   return {
-    images: found.map((_, index) => found[exports.image_place(index)]),
-    ticks: found.map((_, index) => exports.image_tick(index)),
-    usualFps: found.length === 2 ? exports.pair_fps() : undefined,
+    images: frames.map((_, index) => found[exports.image_place(index)]),
+    ticks: frames.map((_, index) => exports.image_tick(index)),
+    usualFps: frames.length === 2 ? exports.pair_fps() : undefined,
     refusal,
   };
 }

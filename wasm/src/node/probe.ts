@@ -10,6 +10,7 @@ import {
   checkContainer,
   checkEnding,
   chooseStream,
+  maxDecodedPixels,
   orientationOf,
 } from "../video-rules.ts";
 
@@ -51,9 +52,19 @@ export interface Video {
 /** These come first: FFmpeg 5.1 overlooks them after some options, and logs its banner. */
 export const ONLY_ERRORS = ["-v", "error"];
 
-/** Options that make FFmpeg take the path for a file, whatever its name, and open no network. */
+/**
+ * Options that make FFmpeg take the path for a file, whatever its name, open no network, and decode
+ * no frame past the limit.
+ */
 export function inputOptions(path: string): string[] {
-  return ["-protocol_whitelist", "file", "-i", `file:${resolve(path)}`];
+  return [
+    "-protocol_whitelist",
+    "file",
+    "-max_pixels",
+    `${maxDecodedPixels()}`,
+    "-i",
+    `file:${resolve(path)}`,
+  ];
 }
 
 export function missingProgram(program: string, cause: unknown): MicroexprError {
