@@ -22,8 +22,9 @@ static bool read_from_host(void *context, int64_t at, uint8_t *bytes, int count)
     return true;
 }
 
-MX_EXPORT(bool, check_ending, double size) {
-    return mx_check_ending(&(mx_video_bytes){(int64_t)size, read_from_host, NULL}, &rules_error);
+MX_EXPORT(bool, check_ending, double size, bool stops_at_segment_end) {
+    return mx_check_ending(
+        &(mx_video_bytes){(int64_t)size, read_from_host, NULL, stops_at_segment_end}, &rules_error);
 }
 
 MX_EXPORT(bool, check_container, const char *name) {

@@ -45,28 +45,27 @@ static mx_reader_settings reading_of(const mx_manifest_row *row) {
 }
 
 /* The flow would tell of another movement, or of none, if over half of the rise were missed. An
- * apex that is not given is taken to be in the middle. */
+ * apex that is not given is taken to be midway to the offset. */
 static bool check_coverage(const mx_manifest_row *row, const mx_clip_timing *timing,
                            mx_totals totals, int64_t first_with_face, mx_error *error) {
-    const long long last = totals.frames - 1;
-    if (last == 0)
+    const long long frames = totals.frames, seen = totals.frames_with_face;
+    const bool has_offset = row->offset != MX_NO_FRAME;
+    const long long needed = knows_apex(row) ? frames / 2 : has_offset ? frames / 4 : 0;
+    if (frames == 1)
         return mx_fail(error, MX_ERROR_INPUT,
                        "the row names only one frame, and a movement needs two; correct its "
                        "onset, apex or offset");
-    if (totals.frames_with_face == 1)
+    if (seen < 2 || seen < needed)
         return mx_fail(error, MX_ERROR_NO_FACE,
-                       "a face was found in only one of the %lld frames, and a movement needs two",
-                       last + 1);
-    const long long followed = timing->apex.frame - timing->onset.frame;
-    if (knows_apex(row) && 2 * followed < last)
-        return mx_fail(error, MX_ERROR_NO_FACE,
-                       "the face could be followed through only %lld of the %lld frames from "
-                       "onset to apex",
-                       followed + 1, last + 1);
-    return knows_apex(row) || row->onset == MX_NO_FRAME || 4 * first_with_face <= last ||
+                       "a face was found in only %lld of the row's %lld frames, too few to show "
+                       "its movement",
+                       seen, frames);
+    if (knows_apex(row) && timing->apex.frame == timing->onset.frame)
+        return mx_fail(error, MX_ERROR_NO_FACE, "the face is lost just before the apex");
+    return !has_offset || first_with_face <= needed || knows_apex(row) ||
            mx_fail(error, MX_ERROR_NO_FACE,
-                   "no face was found in the first %lld of the %lld frames from the onset",
-                   (long long)first_with_face, last + 1);
+                   "no face was found in the first %lld of the row's %lld frames",
+                   (long long)first_with_face, frames);
 }
 
 static bool follow(mx_row_observer *observer, const mx_manifest_row *row, mx_reader *reader,

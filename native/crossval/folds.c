@@ -64,7 +64,8 @@ static bool refuse_known_subjects(const mx_job *job, mx_error *error) {
            mx_fail(error, MX_ERROR_INPUT,
                    "the starting model was trained on the subject %s (row %d), so a test on that "
                    "subject would flatter it; start from a model that has seen none of these "
-                   "people, or if they only share names, give each manifest its own dataset",
+                   "people, or if they only share names, give both manifests a dataset column and "
+                   "train it again",
                    mx_subject_name(row).text, row->row);
 }
 

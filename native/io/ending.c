@@ -73,7 +73,7 @@ static ending matroska_ending(const mx_video_bytes *file) {
         if (size != unknown && big_endian(header, id_bytes) == SEGMENT) break;
     }
     if (at > file->size) return CUT;
-    return has_at(file, at, EBML_MARK) ? JOINED : WHOLE;
+    return file->stops_at_segment_end && has_at(file, at, EBML_MARK) ? JOINED : WHOLE;
 }
 
 /* A row of RIFF chunks that state their sizes, unless the writer could not seek. */

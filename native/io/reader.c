@@ -79,16 +79,15 @@ static bool choose_rate(mx_reader *reader, mx_error *error) {
     return fps == 0 || mx_check_rate(fps, how, error);
 }
 
-/* A folder's rows hold places from 0, unless they can be its file numbers, and either cannot be
- * places or start at the number of the first file or of the first frame wanted. */
-static bool has_file_numbers(const mx_reader *reader) {
+/* A folder's rows hold places from 0, unless they cannot be that and can be its file numbers. */
+static bool read_landmarks(mx_reader *reader, const char *path, mx_error *error) {
     const mx_landmark_file *file = &reader->landmarks;
-    const mx_source *folder = &reader->source;
-    if (reader->stream || file->row_count == 0 || file->counts_places) return false;
-    const int64_t first = file->frames[0], last = file->frames[file->row_count - 1];
-    if (first < folder->first_number || last > folder->last_number) return false;
-    return last >= folder->count || (first > 0 && first == folder->first_number) ||
-           (first > 0 && reader->settings.has_first && first == reader->settings.first);
+    if (!mx_landmark_file_read(path, &reader->landmarks, error)) return false;
+    int64_t last = file->frames[file->row_count - 1];
+    reader->landmarks_by_number =
+        !reader->stream && !file->counts_places && last >= reader->source.count &&
+        file->frames[0] >= reader->source.first_number && last <= reader->source.last_number;
+    return true;
 }
 
 static bool open_reader(mx_reader *reader, const char *path, mx_error *error) {
@@ -101,10 +100,7 @@ static bool open_reader(mx_reader *reader, const char *path, mx_error *error) {
     }
     if (!open_source(reader, path, error) || !choose_rate(reader, error))
         return fail_in_input(reader, error);
-    const char *landmarks = reader->settings.landmarks;
-    if (landmarks && !mx_landmark_file_read(landmarks, &reader->landmarks, error)) return false;
-    reader->landmarks_by_number = has_file_numbers(reader);
-    return true;
+    return !reader->settings.landmarks || read_landmarks(reader, reader->settings.landmarks, error);
 }
 
 bool mx_reader_open(const char *path, const mx_reader_settings *settings, mx_reader **reader,
@@ -131,7 +127,6 @@ void mx_reader_skip_to(mx_reader *reader, const mx_reader_settings *stretch) {
     const mx_reader_settings opened = reader->settings;
     reader->settings = *stretch;
     reader->settings.fps = opened.fps;
-    reader->landmarks_by_number = has_file_numbers(reader);
     reader->given = 0;
     reader->finished = false;
 }

@@ -84,8 +84,8 @@ bool mx_sequence_arrange(mx_sequence_item *items, int count, mx_error *error) {
 }
 
 int mx_sequence_length(const mx_sequence_item *items, int count) {
-    return count == 3 && stage_of(items[0].name) < 0 && stage_of(items[1].name) == 0 &&
-                   stage_of(items[2].name) > 0
+    return count == 3 && !strpbrk(items[0].name, "0123456789") && stage_of(items[0].name) < 0 &&
+                   stage_of(items[1].name) == 0 && stage_of(items[2].name) > 0
                ? 2
                : count;
 }

@@ -17,8 +17,8 @@ typedef struct {
 /* Orders items by `name` and `place`, and fills in the rest. Names that are not those of one
  * clip's frames are refused, but still put in order. */
 bool mx_sequence_arrange(mx_sequence_item *items, int count, mx_error *error);
-/* How many of the arranged items are frames of the clip. Pictures of the onset, the apex and the
- * offset are no recording, and only the first two count. */
+/* How many of the arranged items are frames of the clip. Unnumbered pictures of the onset, the apex
+ * and the offset are no recording, and only the first two count. */
 int mx_sequence_length(const mx_sequence_item *items, int count);
 
 #endif

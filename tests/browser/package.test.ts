@@ -255,6 +255,13 @@ test("pictures of onset, apex and offset are a pair", async () => {
   assert.deepEqual(names, ["onset.png", "apex.png"]);
 });
 
+test("finished WebM files that were joined are refused, though the program reads them", async () => {
+  const joined = recodedSample("joined.webm", "-frames:v", "6", ...VP9);
+  appendFileSync(joined, readFileSync(joined));
+  assert.match(await refusalOf(joined), /^input: .*two recordings/);
+  assert.equal(nativeResult(joined).frames, 12);
+});
+
 test("transport streams that were joined are refused, not mistimed", async () => {
   const joined = recodedSample("joined.ts", "-frames:v", "8", "-c:v", "h264");
   assert.equal((await analyze(joined)).frames, 8);

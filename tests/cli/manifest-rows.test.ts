@@ -16,6 +16,11 @@ writeFileSync(join(folder, "long.y4m"), Buffer.concat(frames));
 mkdirSync(join(folder, "long"));
 ffmpeg(["-i", join(folder, "long.y4m"), "-start_number", 0, join(folder, "long", "%d.png")]);
 ffmpeg(["-i", join(folder, "long.y4m"), "-c:v", "mpeg4", "-bf", 2, join(folder, "long.mp4")]);
+const halves = ["trim=end_frame=6", "trim=start_frame=6,scale=256:256"].map(
+  (filter) => ffmpeg(["-i", join(folder, "long.y4m"), "-vf", filter, "-f", "mjpeg", "-"]).bytes,
+);
+writeFileSync(join(folder, "growing.mjpeg"), Buffer.concat(halves));
+ffmpeg(["-r", 5, "-i", join(folder, "growing.mjpeg"), "-c", "copy", join(folder, "growing.avi")]);
 
 type Row = Record<string, string>;
 
@@ -34,9 +39,9 @@ function predictions(rows: Row[], ...options: Argument[]): unknown[] {
 
 test("rows of one recording, in any order and overlapping, get what each gets alone", () => {
   const spans = [14, 2, 3, 8, 0, 2].map((onset, i) => [onset, onset + 1 + (i % 2) * 2]);
-  for (const path of ["long.y4m", "long.mp4", "long"]) {
+  for (const path of ["long.y4m", "long.mp4", "growing.avi", "long"]) {
     const rows = spans.map(([onset, apex]) => row(onset, apex, { path }));
-    rows.push(row(4, 5, { path, fps: "100" }), row("", 1, { path }), row(16, "", { path }));
+    rows.push(row(0, 1, { path, fps: "100" }), row("", 1, { path }), row(16, "", { path }));
     // Each spelling of the path counts as another recording.
     const apart = rows.map((each, i) => ({ ...each, path: `${"./".repeat(i)}${path}` }));
     assert.deepEqual(predictions(rows, "--threads", 1), predictions(apart));
@@ -62,9 +67,12 @@ test("a row that shows too little of its movement is refused", () => {
   const cases: [Row, RegExp][] = [
     [row(3, "", { offset: "3" }), /names only one frame/],
     [row("", 0), /names only one frame/],
-    [row(7, 8, { landmarks }), /in only one of the 2 frames/],
-    [row(0, 10, { landmarks }), /only 3 of the 11 frames from onset to apex/],
-    [row(0, "", { landmarks }), /no face was found in the first 8 of the 18 frames/],
+    [row(7, 8, { landmarks }), /only 1 of the row's 2 frames/],
+    [row(0, 10, { landmarks }), /only 3 of the row's 11 frames/],
+    [
+      row(0, "", { landmarks, offset: "17" }),
+      /no face was found in the first 8 of the row's 18 frames/,
+    ],
   ];
   const manifest = writeManifest(folder, "short.csv", [
     ...cases.map(([each]) => each),

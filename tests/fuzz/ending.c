@@ -11,6 +11,8 @@ static bool read_input(void *context, int64_t at, uint8_t *bytes, int count) {
 
 void fuzz_ending(fuzz_input input) {
     mx_error error = {0};
-    succeeded(mx_check_ending(&(mx_video_bytes){(int64_t)input.size, read_input, &input}, &error),
-              &error);
+    succeeded(
+        mx_check_ending(&(mx_video_bytes){(int64_t)input.size, read_input, &input, input.size % 2},
+                        &error),
+        &error);
 }

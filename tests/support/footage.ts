@@ -184,8 +184,7 @@ export function makeFootage() {
     { path: at("turned"), fps: FPS },
     { path: at("numbered"), fps: FPS, frames: FRAMES - 1 },
   ];
-  for (const name of ["recording.webm", "444.webm"])
-    writeFileSync(at(`twice-${name}`), Buffer.concat(Array(2).fill(readFileSync(at(name)))));
+  writeFileSync(at("twice.webm"), Buffer.concat(Array(2).fill(readFileSync(at("recording.webm")))));
   const refused: [path: string, message: RegExp][] = [
     [at("turned/1.jpg"), /single picture/],
     [at("one-frame.mp4"), /single picture/],
@@ -193,8 +192,7 @@ export function makeFootage() {
     [at("untimed.m2v"), /does not say how fast its frames were recorded/],
     [at("song.m4a"), /only audio; a video of a face is needed/],
     [at("speech.wav"), /only audio; a video of a face is needed/],
-    [at("twice-recording.webm"), /two recordings/],
-    [at("twice-444.webm"), /two recordings/],
+    [at("twice.webm"), /two recordings/],
     ...cutCopies(folder).map((path): [string, RegExp] => [path, /cut off/]),
   ];
   return { clean: at("clean.mp4"), whole, refused };

@@ -22,7 +22,7 @@ interface Exports extends BareExports {
   max_decoded_pixels(): number;
   shape_tolerance(): number;
   is_same_shape(usual: number, shape: number): number;
-  check_ending(size: number): number;
+  check_ending(size: number, stopsAtSegmentEnd: number): number;
   check_container(name: Pointer): number;
   is_raw_container(name: Pointer): number;
   offer_stream(kind: number, width: number, height: number, frames: number, codec: Pointer): number;

@@ -43,7 +43,11 @@ export function orientationOf(...matrix: [a: number, b: number, c: number, d: nu
 const WINDOW_BYTES = 1 << 16;
 
 /** Refuses a video that is cut off. `read` gives fewer bytes only at the end of the file. */
-export function checkEnding(size: number, read: (at: number, count: number) => Uint8Array): void {
+export function checkEnding(
+  size: number,
+  read: (at: number, count: number) => Uint8Array,
+  { stopsAtSegmentEnd = false } = {},
+): void {
   let start = 0;
   let window: Uint8Array = new Uint8Array();
   const rules = new Rules((at, count) => {
@@ -52,7 +56,7 @@ export function checkEnding(size: number, read: (at: number, count: number) => U
     }
     return window.subarray(at - start, at - start + count);
   });
-  rules.check(rules.exports.check_ending(size));
+  rules.check(rules.exports.check_ending(size, Number(stopsAtSegmentEnd)));
 }
 
 /** Refuses a playlist and a picture, by FFmpeg's name for the container. */

@@ -102,7 +102,7 @@ static bool read_at(void *file, int64_t at, uint8_t *bytes, int count) {
 }
 
 static bool check_ending(FILE *file, mx_error *error) {
-    const mx_video_bytes bytes = {mx_file_size(file), read_at, file};
+    const mx_video_bytes bytes = {mx_file_size(file), read_at, file, false};
     if (bytes.size < 0) return true;
     return mx_check_ending(&bytes, error) && (mx_file_seek(file, 0, SEEK_SET) ||
                                               mx_fail(error, MX_ERROR_SYSTEM, "it cannot be read"));

@@ -1,6 +1,5 @@
 #include "io/ffmpeg/picture.h"
 
-#include "image/frame.h"
 #include "io/video_rules.h"
 
 #include <libavcodec/version.h>
@@ -23,8 +22,7 @@ static const int32_t *find_display_matrix(const AVStream *stream, const AVFrame 
     return own && own->size >= MATRIX_BYTES ? (const int32_t *)own->data : NULL;
 }
 
-static void choose_size(mx_picture_converter *converter, AVStream *stream, AVFrame *picture,
-                        mx_frame *frame) {
+void mx_picture_note_size(mx_picture_converter *converter, AVStream *stream, AVFrame *picture) {
     AVRational aspect = av_guess_sample_aspect_ratio(NULL, stream, picture);
     float pixel_aspect = aspect.num > 0 ? (float)av_q2d(aspect) : 1;
     float shape = pixel_aspect * (float)picture->width / (float)picture->height;
@@ -35,9 +33,6 @@ static void choose_size(mx_picture_converter *converter, AVStream *stream, AVFra
         converter->height = picture->height;
         converter->pixel_aspect = pixel_aspect;
     }
-    frame->width = converter->width;
-    frame->height = converter->height;
-    frame->pixel_aspect = converter->pixel_aspect;
 }
 
 /* JPEG's formats are ordinary ones in full range. The core takes either range, so swscale is not
@@ -107,11 +102,11 @@ static const AVFrame *convert(mx_picture_converter *converter, const AVFrame *pi
 
 bool mx_picture_to_frame(mx_picture_converter *converter, AVStream *stream, AVFrame *picture,
                          mx_frame *frame, mx_error *error) {
-    if (!mx_frame_check_size(picture->width, picture->height, error)) return false;
-    *frame = (mx_frame){0};
+    *frame = (mx_frame){.width = converter->width,
+                        .height = converter->height,
+                        .pixel_aspect = converter->pixel_aspect};
     const int32_t *matrix = find_display_matrix(stream, picture);
     if (matrix) mx_orient_frame(matrix[0], matrix[1], matrix[3], matrix[4], frame);
-    choose_size(converter, stream, picture, frame);
     enum AVPixelFormat format = choose_format(picture, frame);
     bool usable = without_range(picture->format) == format && picture->width == frame->width &&
                   picture->height == frame->height && picture->linesize[0] > 0;

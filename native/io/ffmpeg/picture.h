@@ -15,6 +15,8 @@ typedef struct {
     float pixel_aspect;
 } mx_picture_converter;
 
+/* For every picture, so that a frame's size does not depend on which others are converted. */
+void mx_picture_note_size(mx_picture_converter *converter, AVStream *stream, AVFrame *picture);
 /* The frame lasts until `picture` or the converter changes. */
 bool mx_picture_to_frame(mx_picture_converter *converter, AVStream *stream, AVFrame *picture,
                          mx_frame *frame, mx_error *error);

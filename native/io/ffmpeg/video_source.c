@@ -2,6 +2,7 @@
 #include "io/source.h"
 
 #include "base/memory.h"
+#include "image/frame.h"
 #include "io/ffmpeg/demuxer.h"
 #include "io/ffmpeg/picture.h"
 #include "io/video_rules.h"
@@ -65,6 +66,8 @@ static bool advance(void *state, mx_position *position, mx_error *error) {
         return mx_fail(error, MX_ERROR_INPUT,
                        "the video is cut off or damaged near frame %lld; copy or export it again",
                        (long long)position->number);
+    if (!mx_frame_check_size(video->picture->width, video->picture->height, error)) return false;
+    mx_picture_note_size(&video->converter, video->demuxer.video, video->picture);
     position->ms = mx_video_clock_next(&video->clock, stamp_ms(video));
     return true;
 }

@@ -63,6 +63,9 @@ TEST(frames_without_numbers_come_in_the_order_of_their_stages) {
     FOLDER("three", "onset.png", "apex.png", "offset.png");
     assert_ok(see("three", &clip, &error));
     assert_in_listed_order(2);
+    FOLDER("numbered", "45_onset.png", "51_apex.png", "57_offset.png");
+    assert_ok(see_with("numbered", (mx_reader_settings){.fps = 5}, &clip, &error));
+    assert_in_listed_order(3);
     FOLDER("sides", "before.png", "after.png");
     assert_ok(see("sides", &clip, &error));
     assert_in_listed_order(2);
@@ -130,19 +133,14 @@ TEST(landmarks_go_by_place_or_by_file_number_and_one_row_serves_all) {
     assert_attached("2,50" REST, (const float[]){50, 50, 50, 50});
 }
 
-TEST(landmarks_that_start_at_the_first_file_or_the_onset_go_by_file_number) {
-    FOLDER("low", "2.png", "3.png", "4.png", "5.png", "6.png", "7.png");
-    const char *const texts[] = {
-        "frame,x_0,y_0,x_1,y_1,x_2,y_2,x_3,y_3,x_4,y_4\n2,50" REST "3,70" REST,
-        "frame,x_0,y_0,x_1,y_1,x_2,y_2,x_3,y_3,x_4,y_4\n4,50" REST "5,70" REST};
-    for (int late = 0; late < 2; late++) {
-        write_text("points.csv", texts[late]);
-        const mx_reader_settings settings = {
-            .fps = 100, .landmarks = "points.csv", .has_first = late, .first = 4};
-        assert_ok(see_with("low", settings, &clip, &error));
-        assert_near(clip.first_landmark_x[0], 50, 0);
-        assert_near(clip.first_landmark_x[1], 70, 0);
-    }
+/* `microexpr landmarks` writes such a file if the first frame has no face. */
+TEST(landmarks_that_start_late_go_by_place_though_a_file_has_their_first_number) {
+    FOLDER("low", "1.png", "2.png", "3.png");
+    write_text("points.csv",
+               "frame,x_0,y_0,x_1,y_1,x_2,y_2,x_3,y_3,x_4,y_4\n1,50" REST "2,70" REST);
+    assert_ok(see_with("low", (mx_reader_settings){.fps = 100, .landmarks = "points.csv"}, &clip,
+                       &error));
+    assert_memory_equal(clip.first_landmark_x, ((const float[]){-1, 50, 70}), sizeof(float[3]));
 }
 
 int main(void) {
@@ -157,7 +155,8 @@ int main(void) {
         cmocka_unit_test(one_picture_is_a_clip_only_where_that_is_allowed),
         cmocka_unit_test(a_range_uses_the_files_numbers_and_must_exist),
         cmocka_unit_test(landmarks_go_by_place_or_by_file_number_and_one_row_serves_all),
-        cmocka_unit_test(landmarks_that_start_at_the_first_file_or_the_onset_go_by_file_number),
+        cmocka_unit_test(
+            landmarks_that_start_late_go_by_place_though_a_file_has_their_first_number),
     };
     return cmocka_run_group_tests(tests, make_clip, leave_scratch);
 }

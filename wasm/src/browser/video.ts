@@ -148,6 +148,7 @@ export async function openVideo(
       file.size,
       (at, count) =>
         new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(at, at + count))),
+      { stopsAtSegmentEnd: true },
     );
     const animation =
       file.type.startsWith("image/") && (await openAnimation(file, name, isRetimed));
