@@ -48,7 +48,8 @@ void mx_trainer_export(const mx_trainer *trainer, mx_trained what, mx_graph *gra
 /* All that steps have changed, for a trainer that was opened in the same way to go on from. */
 size_t mx_trainer_state_bytes(const mx_trainer *trainer);
 void mx_trainer_save(const mx_trainer *trainer, uint8_t *state);
-void mx_trainer_restore(mx_trainer *trainer, const uint8_t *state);
+/* Changes nothing if it refuses the state. */
+bool mx_trainer_restore(mx_trainer *trainer, const uint8_t *state, mx_error *error);
 
 /* The parts of that state, for another device to take over and hand back. */
 void mx_trainer_import(mx_trainer *trainer, mx_trained what, const mx_graph *graph);

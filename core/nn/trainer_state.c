@@ -39,12 +39,26 @@ void mx_trainer_save(const mx_trainer *trainer, uint8_t *state) {
     }
 }
 
-void mx_trainer_restore(mx_trainer *trainer, const uint8_t *state) {
+static bool check_steps(const mx_trainer *trainer, const uint8_t *state, mx_error *error) {
+    enum { MOST_STEPS = 1 << 30 }; /* it leaves as many to count on */
+    const uint8_t *end = state + mx_trainer_state_bytes(trainer);
+    for (size_t back = 1; back <= (size_t)trainer->network->plan.layer_count; back++) {
+        int steps;
+        memcpy(&steps, end - back * sizeof steps, sizeof steps);
+        if (steps < 0 || steps > MOST_STEPS)
+            return mx_fail(error, MX_ERROR_INPUT, "a layer cannot have taken %d steps", steps);
+    }
+    return true;
+}
+
+bool mx_trainer_restore(mx_trainer *trainer, const uint8_t *state, mx_error *error) {
+    if (!check_steps(trainer, state, error)) return false;
     for (int i = 0; i < part_count(trainer); i++) {
         const part each = part_of(trainer, i);
         memcpy((void *)each.data, state, each.size);
         state += each.size;
     }
+    return true;
 }
 
 static float *array_of(const mx_trainer *trainer, mx_trained what) {

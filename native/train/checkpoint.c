@@ -64,11 +64,11 @@ bool mx_checkpoint_read(const char *path, mx_checkpoint *checkpoint, mx_trainer 
         mx_gguf_get_float(file.gguf, "loss", &found.loss, error) &&
         mx_gguf_get_float(file.gguf, "damping", &found.damping, error) &&
         mx_gguf_get_int(file.gguf, "rests", 0, 1, &rests, error) &&
-        mx_gguf_get_sized(file.gguf, "trainer", mx_trainer_state_bytes(trainer), &state, error);
+        mx_gguf_get_sized(file.gguf, "trainer", mx_trainer_state_bytes(trainer), &state, error) &&
+        mx_trainer_restore(trainer, state, error);
     if (ok) {
         found.rests = rests;
         *checkpoint = found;
-        mx_trainer_restore(trainer, state);
     }
     mx_gguf_unload(&file);
     return ok || mx_fail_in(error, "%s", path);

@@ -64,7 +64,7 @@ function runTarget(root: string, name: string, target: Target, seconds = 0): Pro
   ];
   const extent = seconds ? ["corpus"] : ["-seed=1", `-runs=${target.briefRuns}`];
   const args = [...limits, "-dict=dictionary", ...extent, "seeds"];
-  const symbolizer = join(environment("native"), "bin", "addr2line");
+  const symbolizer = join(environment("lint"), "bin", "addr2line");
   const env = {
     FUZZ_TARGET: name,
     FUZZ_SECONDS: `${seconds}`,

@@ -381,6 +381,24 @@ TEST(optimisers_clipping_and_the_average_follow_their_formulas) {
     }
 }
 
+TEST(a_state_with_an_impossible_count_of_steps_is_refused) {
+    mx_graph graph = one_dense_layer();
+    mx_trainer *trainer = open_trainer(&graph, (mx_trainer_settings){.simd = mx_best_simd()});
+    uint8_t *state = malloc(mx_trainer_state_bytes(trainer));
+    const int counts[] = {-1, INT32_MAX, 7};
+    for (int i = 0; i < MX_COUNT(counts); i++) {
+        *mx_trainer_steps(trainer, 1) = counts[i];
+        mx_trainer_save(trainer, state);
+        *mx_trainer_steps(trainer, 1) = 0;
+        mx_error error;
+        assert_int_equal(mx_trainer_restore(trainer, state, &error), counts[i] == 7);
+        assert_int_equal(*mx_trainer_steps(trainer, 1), counts[i] == 7 ? 7 : 0);
+    }
+    free(state);
+    mx_trainer_close(trainer);
+    mx_graph_free(&graph);
+}
+
 TEST(a_gradient_that_is_not_finite_moves_no_weight) {
     mx_graph graph = one_dense_layer();
     samples data = make_samples(&graph);
@@ -416,6 +434,7 @@ int main(void) {
         cmocka_unit_test(frozen_layers_stay_and_the_others_move),
         cmocka_unit_test(dropout_keeps_the_mean_and_drops_the_same_values_backward),
         cmocka_unit_test(optimisers_clipping_and_the_average_follow_their_formulas),
+        cmocka_unit_test(a_state_with_an_impossible_count_of_steps_is_refused),
         cmocka_unit_test(a_gradient_that_is_not_finite_moves_no_weight),
         cmocka_unit_test(a_layer_without_a_backward_pass_cannot_be_trained_through),
     };
