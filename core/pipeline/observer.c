@@ -210,8 +210,10 @@ static void observe_appearance(mx_observer *self, const mx_rise *rise, mx_observ
 void mx_observe(mx_observer *observer, const mx_rise *rise, mx_observation *observation,
                 mx_evidence *evidence) {
     observe_flow(observer, rise, observation);
-    observe_appearance(observer, rise, observation, evidence ? &evidence->film : NULL);
+    const bool imitates = observer->preprocessing.imitates_flow_file;
+    /* A flow file has no appearance, so then only the film needs it. */
+    if (evidence || !imitates)
+        observe_appearance(observer, rise, observation, evidence ? &evidence->film : NULL);
     if (evidence) memcpy(evidence->flow, observation->flow, sizeof evidence->flow);
-    if (observer->preprocessing.imitates_flow_file)
-        mx_imitate_flow_file(observation, observer->simd);
+    if (imitates) mx_imitate_flow_file(observation, observer->simd);
 }

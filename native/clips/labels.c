@@ -57,30 +57,35 @@ static bool is_known(const mx_manifest_row *row, const mx_name *known, int count
     return false;
 }
 
+static bool counts(const mx_manifest_row *row, bool classes_only) {
+    return !classes_only || mx_label_nature(row->label) == MX_NATURE_EXPRESSION;
+}
+
 bool mx_count_subjects(const mx_manifest *manifest, const mx_model *model, bool classes_only,
                        mx_subject_count *subjects, mx_error *error) {
     int known_count = 0;
     mx_name *known = list_known(&model->provenance, &known_count, error);
     mx_name *names = known ? mx_allocate((size_t)manifest->count, sizeof *names, error) : NULL;
-    *subjects = (mx_subject_count){0};
-    /* The trained ones fill `names` from its start, and the others from its end. */
-    int trained = 0, others = manifest->count;
-    for (int i = 0; names && i < manifest->count; i++) {
-        const mx_manifest_row *row = &manifest->rows[i];
-        if (classes_only && mx_label_nature(row->label) != MX_NATURE_EXPRESSION) continue;
-        const bool is_trained = is_known(row, known, known_count);
-        if (is_trained && trained == 0) subjects->first_trained = row;
-        names[is_trained ? trained++ : --others] = mx_subject_name(row);
+    if (!names) {
+        mx_free(known);
+        return false;
     }
-    if (names) {
-        subjects->trained = mx_sort_unique_names(names, trained);
-        subjects->all =
-            subjects->trained + mx_sort_unique_names(names + others, manifest->count - others);
+    const mx_manifest_row *end = manifest->rows + manifest->count;
+    int count = 0;
+    for (const mx_manifest_row *row = manifest->rows; row < end; row++)
+        if (counts(row, classes_only)) names[count++] = mx_subject_name(row);
+    *subjects = (mx_subject_count){.all = mx_sort_unique_names(names, count)};
+
+    count = 0;
+    for (const mx_manifest_row *row = manifest->rows; row < end; row++) {
+        if (!counts(row, classes_only) || !is_known(row, known, known_count)) continue;
+        if (count == 0) subjects->first_trained = row;
+        names[count++] = mx_subject_name(row);
     }
-    const bool ok = names != NULL;
+    subjects->trained = mx_sort_unique_names(names, count);
     mx_free(known);
     mx_free(names);
-    return ok;
+    return true;
 }
 
 bool mx_add_class(mx_outputs *outputs, const char *label, mx_error *error) {

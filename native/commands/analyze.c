@@ -91,7 +91,7 @@ static bool open_page(const mx_arguments *arguments, mx_output *page, mx_error *
     for (int index = 0; index < arguments->operand_count; index++)
         if (!mx_protect_input(arguments->operands[index], error)) return false;
     return (!values[LANDMARKS].given || mx_protect_input(values[LANDMARKS].text, error)) &&
-           mx_page_open(values[REPORT].text, "Expressions found", page, error);
+           mx_page_open(values[REPORT].text, NULL, "Expressions found", page, error);
 }
 
 static bool analyse_inputs(const mx_arguments *arguments, const mx_model *model,

@@ -91,7 +91,7 @@ static bool check_outputs(const mx_value *values, mx_error *error) {
 
 static bool write_page(const char *path, const mx_study_outcome *outcome, mx_error *error) {
     mx_output page;
-    if (!mx_page_open(path, "Cross-validation", &page, error)) return false;
+    if (!mx_page_open(path, NULL, "Cross-validation", &page, error)) return false;
     mx_outcome_write_sections(page.stream, outcome);
     return mx_page_commit(&page, error);
 }

@@ -192,8 +192,8 @@ static bool run(const mx_arguments *arguments, mx_error *error) {
         const char *page_path = values[REPORT].text;
         mx_output page = {0};
         ok = mx_protect_rows(&manifest, error) && mx_warn_of_alike_labels(&manifest, error) &&
-             (!page_path || (mx_page_check(page_path, values[PREDICTIONS].text, error) &&
-                             mx_page_open(page_path, "Scores", &page, error))) &&
+             (!page_path ||
+              mx_page_open(page_path, values[PREDICTIONS].text, "Scores", &page, error)) &&
              (values[SPOTTING].given ? score_spotting : score)(arguments, &manifest, model,
                                                                page.stream, error) &&
              (!page_path || mx_page_commit(&page, error));

@@ -13,8 +13,8 @@ typedef struct {
 } mx_video_bytes;
 
 /* Refuses an MP4, MOV, Matroska, WebM, AVI, GIF, FLV, Ogg or MPEG-TS file that lacks the end that
- * its format has. Also refuses
- * Matroska files that were joined, unless the demuxer can read them all. Anything else passes. */
+ * its format has. Also refuses Matroska files that were joined, unless the demuxer can read them
+ * all. Anything else passes. */
 bool mx_check_ending(const mx_video_bytes *file, mx_error *error);
 
 #endif

@@ -54,8 +54,10 @@ bool mx_page_check(const char *path, const char *other_output, mx_error *error) 
     return true;
 }
 
-bool mx_page_open(const char *path, const char *title, mx_output *page, mx_error *error) {
-    if (!mx_page_check(path, NULL, error) || !mx_output_open(path, page, error)) return false;
+bool mx_page_open(const char *path, const char *other_output, const char *title, mx_output *page,
+                  mx_error *error) {
+    if (!mx_page_check(path, other_output, error) || !mx_output_open(path, page, error))
+        return false;
     fprintf(page->stream, "%s<style>\n%s</style>\n", HEAD, (const char *)mx_page_style);
     mx_html(page->stream,
             "<title>%s &middot; microexpr</title>\n</head>\n<body>\n"

@@ -13,9 +13,11 @@
 
 /* As mx_output_check, for a page. `other_output` is another of the command's, or NULL. */
 bool mx_page_check(const char *path, const char *other_output, mx_error *error);
-/* Opens the file and writes down to the heading. Finish with mx_page_commit or mx_output_discard.
+/* Checks so, opens the file and writes down to the heading. Finish with mx_page_commit or
+ * mx_output_discard.
  */
-bool mx_page_open(const char *path, const char *title, mx_output *page, mx_error *error);
+bool mx_page_open(const char *path, const char *other_output, const char *title, mx_output *page,
+                  mx_error *error);
 bool mx_page_commit(mx_output *page, mx_error *error);
 
 /* Writes `markup` with each "%s" replaced by the next text, escaped to stay text in an element or

@@ -76,12 +76,11 @@ bool sim_people_add_folder(sim_people *people, const char *folder, mx_error *err
     char folder_name[SIM_NAME_BYTES];
     name_folder(folder, folder_name);
     mx_names names;
-    if (!mx_folder_list(folder, &names, error)) return false;
+    if (!mx_image_list(folder, &names, error)) return false;
     int first = people->count;
     bool ok = true;
     for (int i = 0; ok && i < names.count; i++)
-        ok = !mx_is_image_name(names.names[i]) ||
-             add_person(people, folder_name, names.names[i], error);
+        ok = add_person(people, folder_name, names.names[i], error);
     mx_names_free(&names);
     people->folders[people->folder_count++] = folder;
     if (ok && people->count == first)
