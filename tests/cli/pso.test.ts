@@ -142,6 +142,17 @@ test("shards give the whole run, and refuse parts that were made with other choi
   assert.match(whole.settings.flowFiles, /^\d+ \(no flow was measured/);
 });
 
+test("the flow is Farneback's, but TV-L1's after flow files unless --flow is given", () => {
+  const flowOf = (clips: string, ...options: string[]) => {
+    const model = `${scratch()}/model.gguf`;
+    microexpr(["train", clips, ...method, "--no-pso", ...options, "-o", model]);
+    return JSON.parse(microexpr(["info", model, "--json"]).stdout).model.preprocessing.flow;
+  };
+  assert.equal(flowOf(makeClips({ subjects: 2, frames: true }).manifest), "farneback");
+  assert.equal(flowOf(manifest), "tvl1");
+  assert.equal(flowOf(manifest, "--flow", "farneback"), "farneback");
+});
+
 test("options that would do nothing are bad usage", () => {
   const cases: [Argument[], RegExp][] = [
     [backbones, /--backbones is for --method cnn-pso-svm/],
